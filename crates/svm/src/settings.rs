@@ -1,0 +1,92 @@
+use plastiloc_core::{Error, Result, Samples, Seed};
+use serde::{Deserialize, Serialize};
+
+use crate::{Kernel, Storage};
+
+/// The settings of a C-support vector classifier, with one machine for each pair of classes.
+///
+/// [`fit`](crate::Estimator::fit) gives a model with probabilities;
+/// [`fit_machines`](Self::fit_machines) gives decision values and votes in a fraction of the time.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Svm {
+    /// The similarity of two samples. The default is RBF with γ = 1, which is worth tuning.
+    pub kernel: Kernel,
+    /// The cost of a margin error. A sample's own is this times its class's weight and its weight.
+    pub c: f32,
+    /// Factors on `c` by class.
+    pub class_weights: ClassWeights,
+    /// Decides the folds on which probabilities are calibrated.
+    pub seed: Seed,
+    /// The number of those folds.
+    pub calibration_folds: usize,
+    /// Solving ends when no pair of samples violates the optimality conditions by this much.
+    pub tolerance: f32,
+    /// The SMO steps that one machine may take before [`Error::NotConverged`].
+    pub max_iterations: u64,
+    /// The most memory to spend on kernel values. It affects speed, never the model.
+    pub cache_bytes: usize,
+    /// How the model keeps its support vectors.
+    pub storage: Storage,
+}
+
+impl Default for Svm {
+    fn default() -> Self {
+        Self {
+            kernel: Kernel::Rbf { gamma: 1.0 },
+            c: 1.0,
+            class_weights: ClassWeights::Uniform,
+            seed: Seed::default(),
+            calibration_folds: 5,
+            tolerance: 1e-3,
+            max_iterations: 100_000_000,
+            cache_bytes: 512 << 20,
+            storage: Storage::Bits16,
+        }
+    }
+}
+
+/// Factors on the cost of each class's errors.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub enum ClassWeights {
+    /// 1 for every class.
+    #[default]
+    Uniform,
+    /// Inversely proportional to the class's size, and 1 if all sizes are equal.
+    Balanced,
+    /// One factor for each class. SVMlight's `-j J` is `vec![1.0, J]`.
+    Given(Vec<f32>),
+}
+
+impl Svm {
+    pub(crate) fn check(&self) -> Result<()> {
+        self.kernel.check()?;
+        Error::require(is_positive(self.c), "c", "positive and finite")?;
+        Error::require(is_positive(self.tolerance), "tolerance", "positive and finite")
+    }
+}
+
+impl ClassWeights {
+    /// Each class's factor, given the classes' sizes.
+    pub(crate) fn factors(&self, samples: &Samples<'_>) -> Result<Vec<f64>> {
+        match self {
+            Self::Uniform => Ok(vec![1.0; samples.classes()]),
+            Self::Balanced => {
+                let mut sizes = vec![0.0; samples.classes()];
+                samples.labels().iter().for_each(|&class| sizes[class] += 1.0);
+                let present = sizes.iter().filter(|&&size| size > 0.0).count();
+                let mean = samples.labels().len() as f64 / present as f64;
+                Ok(sizes.into_iter().map(|size| mean / size).collect())
+            }
+            Self::Given(factors) => {
+                Error::check_size("class weights", samples.classes(), factors.len())?;
+                let valid = factors.iter().copied().all(is_positive);
+                Error::require(valid, "class_weights", "positive and finite")?;
+                Ok(factors.iter().copied().map(f64::from).collect())
+            }
+        }
+    }
+}
+
+pub(crate) fn is_positive(value: f32) -> bool {
+    value.is_finite() && value > 0.0
+}

@@ -1,0 +1,86 @@
+//! Support vectors as a model file holds them.
+
+use ndarray::{Array2, ArrayView2, Axis};
+use plastiloc_core::{Error, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::points::Points;
+
+/// How a model keeps its support vectors. They are rounded when it is fitted, so saving and
+/// loading never changes a prediction.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Storage {
+    /// Two bytes a value: exactly the points that the solver saw.
+    #[default]
+    Bits16,
+    /// One byte a value, on 256 even levels across each column's range. Decision values move a
+    /// little, more so where a column has far outliers.
+    Bits8,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub enum Support {
+    /// The integers of [`Points`], little-endian, and each row's scale.
+    Bits16 { bytes: Vec<u8>, scales: Vec<f32> },
+    /// Each value's level, and each column's lowest value and step.
+    Bits8 { levels: Vec<u8>, columns: Vec<(f32, f32)> },
+}
+
+impl Support {
+    /// Keeps the given `rows` of `features`.
+    pub fn new(
+        storage: Storage,
+        features: ArrayView2<'_, f32>,
+        rows: &[usize],
+        origin: &[f32],
+    ) -> Result<Self> {
+        if storage == Storage::Bits16 {
+            let points = Points::round(features, rows.iter().copied(), origin)?;
+            let mut bytes = Vec::with_capacity(2 * rows.len() * (origin.len() + 1));
+            for row in 0..points.len() {
+                bytes.extend(points.row(row).as_flattened().iter().flat_map(|v| v.to_le_bytes()));
+            }
+            return Ok(Self::Bits16 { bytes, scales: points.scales });
+        }
+        let vectors = features.select(Axis(0), rows);
+        let lowest = vectors.fold_axis(Axis(0), f32::MAX, |low, &value| low.min(value));
+        let highest = vectors.fold_axis(Axis(0), f32::MIN, |high, &value| high.max(value));
+        let steps = (highest - &lowest) / 255.0;
+        let levels = ((vectors - &lowest) / &steps).iter().map(|v| (v + 0.5) as u8).collect();
+        Ok(Self::Bits8 { levels, columns: lowest.into_iter().zip(steps).collect() })
+    }
+
+    /// The vectors, measured from `origin`, which must not be empty.
+    pub fn points(&self, origin: &[f32]) -> Result<Points> {
+        let width = origin.len();
+        match self {
+            Self::Bits16 { bytes, scales } => {
+                let mut row = vec![[0; 2]; width.div_ceil(2)];
+                let size = size_of_val(&row[..]);
+                Error::check_size("support vector bytes", scales.len() * size, bytes.len())?;
+                let mut points = Points::empty(width);
+                for (bytes, &scale) in bytes.chunks(size).zip(scales) {
+                    for (value, &bytes) in
+                        row.as_flattened_mut().iter_mut().zip(bytes.as_chunks().0)
+                    {
+                        *value = i16::from_le_bytes(bytes);
+                    }
+                    points.push(&row, scale)?;
+                }
+                Ok(points)
+            }
+            Self::Bits8 { levels, columns } => {
+                Error::check_size("support vector columns", width, columns.len())?;
+                let mut vectors = Array2::zeros((levels.len() / width, width));
+                let values = vectors.as_slice_mut().unwrap_or_default();
+                for (row, levels) in values.chunks_mut(width).zip(levels.chunks(width)) {
+                    for ((value, &level), (lowest, step)) in row.iter_mut().zip(levels).zip(columns)
+                    {
+                        *value = lowest + step * f32::from(level);
+                    }
+                }
+                Points::round(vectors.view(), 0..vectors.nrows(), origin)
+            }
+        }
+    }
+}
