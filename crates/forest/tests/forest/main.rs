@@ -1,0 +1,3 @@
+//! The crate's public behaviour.
+
+mod dense;
