@@ -96,7 +96,8 @@ pub(crate) trait Table: Sync {
     /// Working memory that one tree reuses.
     type Scratch: Default;
 
-    fn value(&self, row: u32, feature: u32) -> u8;
+    /// One feature's value, by row.
+    fn column(&self, feature: u32) -> impl Fn(u32) -> u8;
 
     /// The best split on any of `features` that leaves neither child empty.
     fn best_split(
@@ -289,10 +290,10 @@ impl<'a, T: Table> Grower<'a, T> {
         let (mut low, mut high) = (0, 0);
         // Distances from the threshold wrap around on the wrong side, and so lose every minimum.
         let (mut gap_below, mut gap_above) = (u8::MAX, u8::MAX);
-        let spare = &mut self.spare[..samples.len()];
+        let (spare, column) = (&mut self.spare[..samples.len()], self.table.column(split.feature));
         for position in 0..samples.len() {
             let sample = samples[position];
-            let value = self.table.value(sample.row, split.feature);
+            let value = column(sample.row);
             (samples[low], spare[high]) = (sample, sample);
             low += usize::from(value <= split.threshold);
             high += usize::from(value > split.threshold);

@@ -64,7 +64,7 @@ impl BinnedRows {
         for features in features.chunks(LANES) {
             let (lowest, highest) = self.gather(node, features, &mut scratch.gathered);
             let (thresholds, purities) = match self.splits {
-                Splits::Best => best_thresholds(node, (lowest, highest), features.len(), scratch),
+                Splits::Best => best_thresholds(node, (lowest, highest), scratch),
                 Splits::Random => random_thresholds(node, (lowest, highest), scratch, generator),
             };
             for (lane, &feature) in features.iter().enumerate() {
@@ -99,7 +99,7 @@ impl BinnedRows {
 }
 
 #[inline(always)]
-fn best_thresholds(node: &Node<'_>, range: Range, _: usize, scratch: &mut Scratch) -> Candidates {
+fn best_thresholds(node: &Node<'_>, range: Range, scratch: &mut Scratch) -> Candidates {
     let Scratch { gathered, histogram: Histogram(histogram), sides } = scratch;
     for run in node.runs {
         for (sample, bins) in node.samples[run.start..run.end].iter().zip(&gathered[run.start..]) {
@@ -159,8 +159,9 @@ fn random_thresholds(
 impl Table for BinnedRows {
     type Scratch = Scratch;
 
-    fn value(&self, row: u32, feature: u32) -> u8 {
-        self.bins[row as usize * self.width + feature as usize]
+    fn column(&self, feature: u32) -> impl Fn(u32) -> u8 {
+        let (bins, width) = (&self.bins[feature as usize..], self.width);
+        move |row| bins[row as usize * width]
     }
 
     fn best_split(

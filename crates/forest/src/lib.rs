@@ -1,12 +1,20 @@
 #![doc = include_str!("../README.md")]
 
 mod bins;
+mod bit_forest;
+mod bit_samples;
 mod dense;
 mod grow;
 mod histogram;
 mod program;
+mod quipt;
 mod settings;
+mod smote;
 mod trees;
 
+pub use bit_forest::{BitForestModel, BitQueries};
+pub use bit_samples::BitSamples;
 pub use dense::ForestModel;
+pub use quipt::{FeatureTest, Quipt};
 pub use settings::{ClassWeights, Forest, Grown, Splits};
+pub use smote::Smote;
