@@ -5,7 +5,7 @@ use ndarray::{ArrayView1, ArrayView2, Axis, parallel::prelude::*};
 use plastiloc_core::simd::level;
 use serde::{Deserialize, Serialize};
 
-use crate::program::{BLOCK, Bytes};
+use crate::score::{BLOCK, Bytes};
 
 pub(crate) const BINS: usize = 64;
 

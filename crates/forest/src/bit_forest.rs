@@ -11,8 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     BitSamples, Forest, Grown,
-    grow::{Growth, LANES, Node, Sides, Split, Table, Task},
-    program::{BLOCK, Program},
+    growth::{Growth, Task},
+    program::Program,
+    score::BLOCK,
+    split::{LANES, Node, Sides, Split, Table},
 };
 
 /// A forest fitted to yes-or-no features.

@@ -1,6 +1,6 @@
 use plastiloc_core::{BitMatrix, Error, Result};
 
-use crate::grow::MAX_CLASSES;
+use crate::trees::MAX_CLASSES;
 
 /// A checked training set of yes-or-no features, laid out for counting: feature by feature, with
 /// the samples of each class together.

@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use crate::{
     Forest, Grown,
     bins::Bins,
-    grow::{Growth, Task},
+    growth::{Growth, Task},
     histogram::BinnedRows,
-    program::{BLOCK, Bytes, Program},
+    program::Program,
+    score::{BLOCK, Bytes},
 };
 
 /// A forest fitted to dense features.

@@ -1,6 +1,6 @@
 //! Finds the best split of binned features, sixteen features at a time.
 
-use fearless_simd::dispatch;
+use fearless_simd::{dispatch, f32x16, prelude::*, u8x16, u8x64, u32x16};
 use plastiloc_core::{Generator, simd::level};
 use rand::Rng;
 use rayon::prelude::*;
@@ -8,9 +8,12 @@ use rayon::prelude::*;
 use crate::{
     Splits,
     bins::BINS,
-    grow::{LANES, Node, Sides, Split, Table},
-    program::{BLOCK, Bytes},
+    score::{BLOCK, Bytes},
+    split::{Drawn, LANES, Node, Sides, Split, Table},
 };
+
+/// The bytes that one AVX-512 permutation reaches.
+const WINDOW: usize = 128;
 
 /// Each sample's bins lie together, so a small node stays in the cache whatever features it draws.
 pub(crate) struct BinnedRows {
@@ -43,7 +46,7 @@ type Candidates = ([u32; LANES], [f32; LANES]);
 
 impl BinnedRows {
     pub fn new(blocks: &[Vec<Bytes>], width: usize, splits: Splits) -> Self {
-        let mut bins = vec![0; blocks.len() * BLOCK * width];
+        let mut bins = vec![0; blocks.len() * BLOCK * width + WINDOW];
         bins.par_chunks_mut(BLOCK * width).zip(blocks).for_each(|(rows, columns)| {
             for (row, bins) in rows.chunks_mut(width).enumerate() {
                 bins.iter_mut().zip(columns).for_each(|(bin, column)| *bin = column.0[row]);
@@ -53,8 +56,9 @@ impl BinnedRows {
     }
 
     #[inline(always)]
-    fn search(
+    fn search<S: Simd>(
         &self,
+        simd: S,
         node: &Node<'_>,
         features: &[u32],
         scratch: &mut Scratch,
@@ -62,10 +66,12 @@ impl BinnedRows {
     ) -> Split {
         let mut best = Split::NONE;
         for features in features.chunks(LANES) {
-            let (lowest, highest) = self.gather(node, features, &mut scratch.gathered);
+            let (lowest, highest) = self.gather(simd, node, features, &mut scratch.gathered);
             let (thresholds, purities) = match self.splits {
                 Splits::Best => best_thresholds(node, (lowest, highest), scratch),
-                Splits::Random => random_thresholds(node, (lowest, highest), scratch, generator),
+                Splits::Random => {
+                    random_thresholds(simd, node, (lowest, highest), scratch, generator)
+                }
             };
             for (lane, &feature) in features.iter().enumerate() {
                 if lowest[lane] < highest[lane] && purities[lane] > best.purity {
@@ -78,23 +84,47 @@ impl BinnedRows {
     }
 
     #[inline(always)]
-    fn gather(&self, node: &Node<'_>, features: &[u32], gathered: &mut Vec<[u8; LANES]>) -> Range {
+    fn gather<S: Simd>(
+        &self,
+        simd: S,
+        node: &Node<'_>,
+        features: &[u32],
+        gathered: &mut Vec<[u8; LANES]>,
+    ) -> Range {
         gathered.resize(gathered.len().max(node.samples.len()), [0; LANES]);
         let gathered = &mut gathered[..node.samples.len()];
-        for (sample, bins) in node.samples.iter().zip(&mut *gathered) {
-            let row = &self.bins[sample.row as usize * self.width..][..self.width];
-            for (bin, &feature) in bins.iter_mut().zip(features) {
-                *bin = row[feature as usize];
+        let row = |sample: &Drawn| &self.bins[sample.row as usize * self.width..];
+        let padded: [u32; LANES] =
+            std::array::from_fn(|lane| features[lane.min(features.len() - 1)]);
+        if S::u8s::LEN == 64 && self.width <= 4 * WINDOW {
+            // One permutation picks from a whole window of the row.
+            let within =
+                u8x64::from_fn(simd, |lane| (padded[lane % LANES] as usize % WINDOW) as u8);
+            let windows = u8x16::from_fn(simd, |lane| (padded[lane] as usize / WINDOW) as u8);
+            for (sample, bins) in node.samples.iter().zip(&mut *gathered) {
+                let mut picked = u8x16::splat(simd, 0);
+                let row = row(sample).as_chunks::<WINDOW>().0;
+                for (number, window) in (0..).zip(&row[..self.width.div_ceil(WINDOW)]) {
+                    let half = |start: usize| u8x64::from_slice(simd, &window[start..start + 64]);
+                    let all = half(0).concat_swizzle_dyn(half(64), within);
+                    picked = windows.simd_eq(number).select(all.split().0.split().0, picked);
+                }
+                picked.store_array(bins);
+            }
+        } else {
+            for (sample, bins) in node.samples.iter().zip(&mut *gathered) {
+                let row = row(sample);
+                for lane in 0..LANES {
+                    bins[lane] = row[padded[lane] as usize];
+                }
             }
         }
-        let (mut lowest, mut highest) = ([u8::MAX; LANES], [0; LANES]);
+        let (mut lowest, mut highest) = (u8x16::splat(simd, u8::MAX), u8x16::splat(simd, 0));
         for bins in gathered {
-            for lane in 0..LANES {
-                lowest[lane] = lowest[lane].min(bins[lane]);
-                highest[lane] = highest[lane].max(bins[lane]);
-            }
+            let bins = u8x16::load_array_ref(simd, bins);
+            (lowest, highest) = (lowest.min(bins), highest.max(bins));
         }
-        (lowest, highest)
+        (lowest.to_array(), highest.to_array())
     }
 }
 
@@ -130,7 +160,8 @@ fn best_thresholds(node: &Node<'_>, range: Range, scratch: &mut Scratch) -> Cand
 }
 
 #[inline(always)]
-fn random_thresholds(
+fn random_thresholds<S: Simd>(
+    simd: S,
     node: &Node<'_>,
     (lowest, highest): Range,
     scratch: &Scratch,
@@ -141,17 +172,15 @@ fn random_thresholds(
         let span = u32::from(highest[lane] - lowest[lane]);
         thresholds[lane] = u32::from(lowest[lane]) + (((generator.next_u32() >> 8) * span) >> 24);
     }
-    let mut sides = Sides::default();
+    let (limits, mut sides) = (u32x16::load_array(simd, thresholds), Sides::default());
     for run in node.runs {
-        let mut below = [0.0; LANES];
+        let mut below = f32x16::splat(simd, 0.0);
         let gathered = &scratch.gathered[run.start..];
         for (sample, bins) in node.samples[run.start..run.end].iter().zip(gathered) {
-            for lane in 0..LANES {
-                let low = u32::from(bins[lane]) <= thresholds[lane];
-                below[lane] += if low { sample.weight } else { 0.0 };
-            }
+            let low = u32x16::from_fn(simd, |lane| bins[lane].into()).simd_le(limits);
+            below = low.select(below + sample.weight, below);
         }
-        sides.add(&below, run.weight);
+        sides.add(below.as_array(), run.weight);
     }
     (thresholds, sides.purity(node.weight))
 }
@@ -171,6 +200,6 @@ impl Table for BinnedRows {
         scratch: &mut Scratch,
         generator: &mut Generator,
     ) -> Split {
-        dispatch!(level(), _simd => self.search(node, features, scratch, generator))
+        dispatch!(level(), simd => self.search(simd, node, features, scratch, generator))
     }
 }

@@ -4,12 +4,15 @@ mod bins;
 mod bit_forest;
 mod bit_samples;
 mod dense;
-mod grow;
+mod grower;
+mod growth;
 mod histogram;
 mod program;
 mod quipt;
+mod score;
 mod settings;
 mod smote;
+mod split;
 mod trees;
 
 pub use bit_forest::{BitForestModel, BitQueries};

@@ -1,73 +1,46 @@
-//! Scores 64 rows at a time without a branch.
+//! Checks trees and compiles each into a list of steps, one for each split, children first.
 //!
-//! A tree is compiled into a list of steps, one for each split, children first. A step tests one
-//! feature in all 64 rows and blends the answers of its two children, a byte for each row. With two
-//! classes that byte is the share of class 1. With more it is the number of a leaf, and a tree with
-//! over 256 different leaves takes one pass for each byte of that number.
+//! A step's answer is a byte for each row. With two classes that byte is the share of class 1.
+//! With more it is the number of a leaf, and a tree with over 256 different leaves takes one pass
+//! for each byte of that number.
 
-use fearless_simd::{dispatch, mask8x64, prelude::*, u8x64};
-use ndarray::Array2;
-use plastiloc_core::{Error, Result, simd::level};
-use rayon::prelude::*;
+use std::{hint::select_unpredictable, ops::Range};
+
+use plastiloc_core::{Error, Result};
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::trees::{END, MIXED_LEAF, PURE_LEAF, SPLIT, Trees, WHOLE};
+use crate::trees::{END, MAX_CLASSES, MAX_TREES, MIXED_LEAF, PURE_LEAF, SPLIT, Trees, WHOLE};
 
-/// The number of rows scored together.
-pub(crate) const BLOCK: usize = 64;
-/// No leaf lies deeper, which bounds the answers that wait for a sibling.
-pub(crate) const MAX_DEPTH: usize = 250;
-/// The first slots hold each possible byte in all rows; the rest are a stack of answers.
+/// Where answers are kept. The first 256 slots hold each possible byte in all rows; the rest are
+/// stacks of answers that wait for a sibling, one for each pass that runs at the same time.
+pub(crate) const SLOTS: usize = 1024;
 const CONSTANTS: usize = 256;
-const SLOTS: usize = 512;
+pub(crate) const STACKS: usize = 4;
+/// No leaf lies deeper, so that no stack overflows.
+pub(crate) const MAX_DEPTH: usize = (SLOTS - CONSTANTS) / STACKS - 2;
 /// Classes are summed in groups of this many.
-const GROUP: usize = 8;
+pub(crate) const GROUP: usize = 8;
 
-/// A byte for each row of a block.
-#[derive(Debug, Clone, Copy)]
-#[repr(align(64))]
-pub(crate) struct Bytes(pub [u8; BLOCK]);
+const DAMAGED: Error = Error::Inconsistent("a forest's trees are malformed");
 
-/// One feature in the rows of a block.
-pub(crate) trait Column: Sync + Clone {
-    fn above<S: Simd>(&self, simd: S, threshold: u8) -> mask8x64<S>;
+/// Writes to the slot `answer` the slot `high` in rows above the threshold, and `low` in the rest.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Step {
+    pub feature: u32,
+    pub threshold: u8,
+    pub answer: u16,
+    pub low: u16,
+    pub high: u16,
 }
 
-impl Column for Bytes {
-    #[inline(always)]
-    fn above<S: Simd>(&self, simd: S, threshold: u8) -> mask8x64<S> {
-        // Bins are below 128, and AVX2 compares only signed bytes.
-        u8x64::load_array_ref(simd, &self.0).cast_signed().simd_gt(threshold as i8)
-    }
-}
-
-impl Column for u64 {
-    #[inline(always)]
-    fn above<S: Simd>(&self, simd: S, _: u8) -> mask8x64<S> {
-        mask8x64::from_bitmask(simd, *self)
-    }
-}
-
-#[derive(Debug, Clone, Copy)]
-struct Step {
-    feature: u32,
-    threshold: u8,
-    answer: u16,
-    low: u16,
-    high: u16,
-}
-
-/// The steps that yield one byte of a tree's answer.
+/// The steps that yield one byte of a tree's answer, the highest byte first.
 #[derive(Debug, Clone)]
-struct Pass {
-    steps: std::ops::Range<usize>,
-    answer: u16,
-}
-
-#[derive(Debug, Clone)]
-struct Tree {
-    passes: std::ops::Range<usize>,
-    first_mixture: usize,
+pub(crate) struct Pass {
+    pub tree: usize,
+    pub steps: Range<usize>,
+    pub answer: u16,
+    /// In a tree's last pass, where its leaves start.
+    pub first_mixture: Option<usize>,
 }
 
 /// Checked and compiled trees.
@@ -75,13 +48,21 @@ struct Tree {
 #[serde(try_from = "Trees")]
 pub(crate) struct Program {
     source: Trees,
-    steps: Vec<Step>,
-    passes: Vec<Pass>,
-    trees: Vec<Tree>,
+    pub steps: Vec<Step>,
+    pub passes: Vec<Pass>,
     /// The shares in each tree's leaves, pure ones first; unused with two classes.
-    mixtures: Vec<[u8; GROUP]>,
+    pub mixtures: Vec<[u8; GROUP]>,
     /// The number of features that the steps need.
     width: usize,
+}
+
+/// One tree's part of the streams.
+struct Tree<'a> {
+    number: usize,
+    nodes: &'a [u32],
+    features: &'a [u32],
+    thresholds: &'a [u8],
+    shares: &'a [u8],
 }
 
 impl Serialize for Program {
@@ -90,8 +71,6 @@ impl Serialize for Program {
     }
 }
 
-const DAMAGED: Error = Error::Inconsistent("a forest's trees are malformed");
-
 impl TryFrom<Trees> for Program {
     type Error = Error;
 
@@ -99,8 +78,9 @@ impl TryFrom<Trees> for Program {
         let classes = source.classes;
         let count = |kind| source.nodes.iter().filter(|&&node| node == kind).count();
         let highest = source.nodes.iter().copied().max().unwrap_or(0) as usize;
-        let consistent = (2..=crate::grow::MAX_CLASSES).contains(&classes)
+        let consistent = (2..=MAX_CLASSES).contains(&classes)
             && highest < PURE_LEAF as usize + classes
+            && count(END) <= MAX_TREES
             && source.nodes.last() == Some(&END)
             && [source.features.len(), source.thresholds.len()] == [count(SPLIT); 2]
             && source.shares.len() == count(MIXED_LEAF) * (classes - 1)
@@ -112,18 +92,22 @@ impl TryFrom<Trees> for Program {
             source: Trees::new(classes),
             steps: Vec::with_capacity(source.features.len()),
             passes: Vec::new(),
-            trees: Vec::new(),
             mixtures: Vec::new(),
             width: source.features.iter().max().map_or(0, |&last| last as usize + 1),
         };
-        let (mut first_split, mut shares) = (0, &source.shares[..]);
-        for nodes in source.nodes[..source.nodes.len() - 1].split(|&node| node == END) {
-            let mixed = nodes.iter().filter(|&&node| node == MIXED_LEAF).count();
-            let own;
-            (own, shares) = shares.split_at(mixed * (classes - 1));
-            let tests = (&source.features[first_split..], &source.thresholds[first_split..]);
-            program.add_tree(nodes, tests, own)?;
-            first_split += nodes.len() / 2;
+        let mut features = &source.features[..];
+        let (mut thresholds, mut shares) = (&source.thresholds[..], &source.shares[..]);
+        let trees = source.nodes[..source.nodes.len() - 1].split(|&node| node == END);
+        for (number, nodes) in trees.enumerate() {
+            let count = |kind| nodes.iter().filter(|&&node| node == kind).count();
+            let (splits, mixed) = (count(SPLIT), count(MIXED_LEAF));
+            program.add_tree(&Tree {
+                number,
+                nodes,
+                features: features.split_off(..splits).ok_or(DAMAGED)?,
+                thresholds: thresholds.split_off(..splits).ok_or(DAMAGED)?,
+                shares: shares.split_off(..mixed * (classes - 1)).ok_or(DAMAGED)?,
+            })?;
         }
         Ok(Self { source, ..program })
     }
@@ -134,65 +118,6 @@ fn sum(shares: &[u8]) -> u32 {
 }
 
 impl Program {
-    fn add_tree(&mut self, nodes: &[u32], tests: (&[u32], &[u8]), shares: &[u8]) -> Result<()> {
-        let (classes, first_pass) = (self.classes(), self.passes.len());
-        let first_mixture = self.mixtures.len();
-        if classes == 2 {
-            self.add_pass(nodes, tests, |class| class as u8 * WHOLE, |leaf| shares[leaf])?;
-        } else {
-            let groups = classes.div_ceil(GROUP);
-            let leaves = classes + shares.len() / (classes - 1);
-            self.mixtures.resize(first_mixture + leaves * groups, [0; GROUP]);
-            let table = self.mixtures[first_mixture..].as_flattened_mut();
-            let mut rows = table.chunks_mut(groups * GROUP);
-            (0..classes).zip(&mut rows).for_each(|(class, row)| row[class] = WHOLE);
-            for (row, shares) in rows.zip(shares.chunks(classes - 1)) {
-                row[0] = WHOLE - sum(shares) as u8;
-                row[1..classes].copy_from_slice(shares);
-            }
-            for shift in (0..=(leaves - 1).ilog2()).step_by(8) {
-                let byte = |leaf: usize| (leaf >> shift) as u8;
-                self.add_pass(nodes, tests, byte, |leaf| byte(classes + leaf))?;
-            }
-        }
-        self.trees.push(Tree { passes: first_pass..self.passes.len(), first_mixture });
-        Ok(())
-    }
-
-    fn add_pass(
-        &mut self,
-        nodes: &[u32],
-        (features, thresholds): (&[u32], &[u8]),
-        pure: impl Fn(usize) -> u8,
-        mixed: impl Fn(usize) -> u8,
-    ) -> Result<()> {
-        let first_step = self.steps.len();
-        let mut stack = [0u16; SLOTS - CONSTANTS];
-        let (mut depth, mut splits, mut mixed_leaves) = (0usize, 0, 0);
-        for &node in nodes {
-            let slot = if node == SPLIT {
-                depth = depth.checked_sub(2).ok_or(DAMAGED)?;
-                let (low, high, answer) =
-                    (stack[depth], stack[depth + 1], (CONSTANTS + depth) as u16);
-                let (feature, threshold) = (features[splits], thresholds[splits]);
-                splits += 1;
-                if low != high {
-                    self.steps.push(Step { feature, threshold, answer, low, high });
-                }
-                if low == high { low } else { answer }
-            } else if node == MIXED_LEAF {
-                mixed_leaves += 1;
-                mixed(mixed_leaves - 1).into()
-            } else {
-                pure((node - PURE_LEAF) as usize).into()
-            };
-            *stack.get_mut(depth).ok_or(DAMAGED)? = slot;
-            depth += 1;
-        }
-        self.passes.push(Pass { steps: first_step..self.steps.len(), answer: stack[0] });
-        if depth == 1 { Ok(()) } else { Err(DAMAGED) }
-    }
-
     pub fn classes(&self) -> usize {
         self.source.classes
     }
@@ -202,85 +127,68 @@ impl Program {
         if self.width <= width { Ok(()) } else { Err(DAMAGED) }
     }
 
-    /// The probabilities of `rows` rows, given each block's features by its number. `voting` says,
-    /// for a tree and a block, in which rows the tree has a vote; a row without any gets zeros.
-    pub fn probabilities<C: Column, B: AsRef<[C]>>(
-        &self,
-        rows: usize,
-        block: impl Fn(usize) -> B + Sync,
-        voting: impl Fn(usize, usize) -> u64 + Sync,
-    ) -> Array2<f32> {
-        let classes = self.classes();
-        let mut answers = Array2::zeros((rows, classes));
-        let flat = answers.as_slice_mut().expect("a new array is contiguous");
-        flat.par_chunks_mut(BLOCK * classes).enumerate().for_each(|(number, answers)| {
-            let (columns, voting) = (block(number), |tree| voting(tree, number));
-            let votes = dispatch!(level(), simd => self.votes(simd, columns.as_ref(), voting));
-            let votes = votes.as_flattened().chunks(classes.next_multiple_of(GROUP));
-            for (answer, votes) in answers.chunks_mut(classes).zip(votes) {
-                let total = votes.iter().map(|&vote| u64::from(vote)).sum::<u64>().max(1) as f32;
-                answer.iter_mut().zip(votes).for_each(|(p, &vote)| *p = vote as f32 / total);
-            }
-        });
-        answers
+    fn add_tree(&mut self, tree: &Tree<'_>) -> Result<()> {
+        let (classes, first_mixture) = (self.classes(), self.mixtures.len());
+        if classes == 2 {
+            let share = |leaf: usize| tree.shares.get(leaf).copied().unwrap_or(0);
+            return self.add_pass(tree, None, |class| (class as u8 & 1) * WHOLE, share);
+        }
+        let groups = classes.div_ceil(GROUP);
+        let leaves = classes + tree.shares.len() / (classes - 1);
+        self.mixtures.try_reserve(leaves * groups).map_err(|_| DAMAGED)?;
+        self.mixtures.resize(first_mixture + leaves * groups, [0; GROUP]);
+        let mut rows = self.mixtures[first_mixture..].as_flattened_mut().chunks_mut(groups * GROUP);
+        (0..classes).zip(&mut rows).for_each(|(class, row)| row[class] = WHOLE);
+        for (row, shares) in rows.zip(tree.shares.chunks(classes - 1)) {
+            row[0] = WHOLE - sum(shares) as u8;
+            row[1..classes].copy_from_slice(shares);
+        }
+        for place in (0..=(leaves - 1).ilog(256)).rev() {
+            let byte = |leaf: usize| (leaf >> (8 * place)) as u8;
+            let first_mixture = (place == 0).then_some(first_mixture);
+            self.add_pass(tree, first_mixture, byte, |leaf| byte(classes + leaf))?;
+        }
+        Ok(())
     }
 
-    /// Each row's sum of shares for each class.
-    #[inline(always)]
-    fn votes<S: Simd>(
-        &self,
-        simd: S,
-        columns: &[impl Column],
-        voting: impl Fn(usize) -> u64,
-    ) -> Vec<[u32; GROUP]> {
-        let mut slots: [Bytes; SLOTS] = std::array::from_fn(|slot| Bytes([slot as u8; BLOCK]));
-        let groups = self.classes().div_ceil(GROUP);
-        let mut votes = vec![[0u32; GROUP]; BLOCK * groups];
-        let (mut second_class, mut both_classes) = ([0u32; BLOCK], [0u32; BLOCK]);
-        for (number, tree) in self.trees.iter().enumerate() {
-            let mut answers = [0u32; BLOCK];
-            for (byte, pass) in self.passes[tree.passes.clone()].iter().enumerate() {
-                run(simd, &self.steps[pass.steps.clone()], columns, &mut slots);
-                for (answer, &part) in answers.iter_mut().zip(&slots[pass.answer as usize].0) {
-                    *answer |= u32::from(part) << (8 * byte);
-                }
+    /// `pure` and `mixed` give the byte of a leaf, by its class or its number. A tree's shape is
+    /// unpredictable, so each node is worked out as every kind and the right result is selected.
+    fn add_pass(
+        &mut self,
+        tree: &Tree<'_>,
+        first_mixture: Option<usize>,
+        pure: impl Fn(usize) -> u8,
+        mixed: impl Fn(usize) -> u8,
+    ) -> Result<()> {
+        let (first_step, base) = (self.steps.len(), CONSTANTS + self.passes.len() % STACKS);
+        self.steps.resize(first_step + tree.features.len() + 1, Step::default());
+        let mut stack = [0u16; MAX_DEPTH + 4];
+        // The stack starts two high, so that there are always two answers to read.
+        let (mut height, mut end, mut splits, mut mixed_leaves) = (2, first_step, 0, 0);
+        for &node in tree.nodes {
+            let (is_split, is_mixed) = (node == SPLIT, node == MIXED_LEAF);
+            let (low, high) = (stack[height - 2], stack[height - 1]);
+            height -= 2 * usize::from(is_split);
+            if !(2..stack.len()).contains(&height) {
+                return Err(DAMAGED);
             }
-            let voting = voting(number);
-            if self.classes() == 2 {
-                for row in 0..BLOCK {
-                    let vote = (voting >> row) as u32 & 1;
-                    second_class[row] += vote * answers[row];
-                    both_classes[row] += vote * u32::from(WHOLE);
-                }
-                continue;
-            }
-            let mixtures = &self.mixtures[tree.first_mixture..];
-            for group in 0..groups {
-                let mut rows = voting;
-                while rows != 0 {
-                    let row = rows.trailing_zeros() as usize;
-                    let shares = mixtures[answers[row] as usize * groups + group];
-                    let sums = &mut votes[row * groups + group];
-                    *sums = std::array::from_fn(|class| sums[class] + u32::from(shares[class]));
-                    rows &= rows - 1;
-                }
-            }
+            let answer = (base + (height - 2) * STACKS) as u16;
+            let feature = tree.features.get(splits).copied().unwrap_or(0);
+            let threshold = tree.thresholds.get(splits).copied().unwrap_or(0);
+            self.steps[end] = Step { feature, threshold, answer, low, high };
+            let class = node.wrapping_sub(PURE_LEAF) as usize;
+            let leaf = select_unpredictable(is_mixed, mixed(mixed_leaves), pure(class));
+            // A split between equal leaves needs no step.
+            let split = select_unpredictable(low == high, low, answer);
+            stack[height] = select_unpredictable(is_split, split, leaf.into());
+            height += 1;
+            end += usize::from(is_split & (low != high));
+            splits += usize::from(is_split);
+            mixed_leaves += usize::from(is_mixed);
         }
-        if self.classes() == 2 {
-            for (row, sums) in votes.iter_mut().enumerate() {
-                (sums[0], sums[1]) = (both_classes[row] - second_class[row], second_class[row]);
-            }
-        }
-        votes
-    }
-}
-
-#[inline(always)]
-fn run<S: Simd>(simd: S, steps: &[Step], columns: &[impl Column], slots: &mut [Bytes; SLOTS]) {
-    for step in steps {
-        let low = u8x64::load_array_ref(simd, &slots[step.low as usize % SLOTS].0);
-        let high = u8x64::load_array_ref(simd, &slots[step.high as usize % SLOTS].0);
-        let above = columns[step.feature as usize].above(simd, step.threshold);
-        above.select(high, low).store_array(&mut slots[step.answer as usize % SLOTS].0);
+        self.steps.truncate(end);
+        let (steps, answer) = (first_step..end, stack[2]);
+        self.passes.push(Pass { tree: tree.number, steps, answer, first_mixture });
+        if height == 3 { Ok(()) } else { Err(DAMAGED) }
     }
 }

@@ -1,7 +1,7 @@
 use ndarray::Array2;
 use plastiloc_core::{Error, Result, Seed};
 
-const MAX_TREES: usize = 1 << 20;
+use crate::trees::MAX_TREES;
 
 /// The settings of a probability forest. The defaults are those of the R package ranger.
 #[derive(Debug, Clone, PartialEq)]
@@ -73,7 +73,7 @@ pub struct Grown<M> {
 
 impl Forest {
     pub(crate) fn validate(&self) -> Result<()> {
-        Error::require((1..=MAX_TREES).contains(&self.trees), "trees", "from 1 to 1,048,576")?;
+        Error::require((1..=MAX_TREES).contains(&self.trees), "trees", "from 1 to 65,536")?;
         Error::require(self.features_per_split != Some(0), "features_per_split", "at least 1")
     }
 }

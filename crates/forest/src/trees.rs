@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) const MAX_CLASSES: usize = 256;
+pub(crate) const MAX_TREES: usize = 1 << 16;
+
 /// A leaf holds each class's share in parts of this many. Whole parts make sums over trees exact,
 /// whatever their order.
 pub(crate) const WHOLE: u8 = 240;
