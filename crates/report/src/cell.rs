@@ -100,7 +100,7 @@ macro_rules! cell_from {
     )+};
 }
 
-cell_from!(&str, &String, String => |text| Self(Value::Text(text.into())));
+cell_from!(&str, &String, String => |text| Self(Value::Text(text.to_owned())));
 cell_from!(i32, i64, u8, u32, u64 => |count| Self(Value::Integer(count.into())));
 cell_from!(usize => |count| (count as u64).into());
 cell_from!(f64 => |value| Self::decimals(value, 3));

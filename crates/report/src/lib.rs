@@ -4,6 +4,7 @@ mod cell;
 mod document;
 mod error;
 mod escape;
+pub mod page;
 mod plot;
 mod table;
 

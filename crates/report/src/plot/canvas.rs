@@ -18,8 +18,6 @@ pub(super) const INK: RGBColor = RGBColor(0x22, 0x2a, 0x30);
 const GRID: RGBColor = RGBColor(0xe4, 0xe8, 0xea);
 const TOP: i32 = 52;
 const HEIGHT: i32 = 380;
-/// A generous width for one character of a label.
-const CHARACTER: i32 = 8;
 const LEGEND_ROW: i32 = 22;
 
 /// The values that an axis spans, and its labelled places.
@@ -67,9 +65,10 @@ pub(super) fn extent(values: impl IntoIterator<Item = f64>) -> (f64, f64) {
     each.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 1.0))
 }
 
+/// An estimate in pixels, since the font is the viewer's choice.
 fn widest<'a>(labels: impl IntoIterator<Item = &'a str>) -> i32 {
-    labels.into_iter().map(|label| label.chars().count().min(200) as i32).max().unwrap_or(0)
-        * CHARACTER
+    let character = |c: char| if c.is_lowercase() || c == ' ' { 7 } else { 9 };
+    labels.into_iter().map(|label| label.chars().take(200).map(character).sum()).max().unwrap_or(0)
 }
 
 pub(super) fn label_style(colour: &RGBColor, anchor: HPos) -> TextStyle<'static> {
@@ -99,7 +98,7 @@ impl<'a> Canvas<'a> {
         let (right, bottom) = (left + width, TOP + height);
         let below = if upright { x.label_width() + 56 } else { 64 };
         let legend_width = if legend.is_empty() { 24 } else { widest(legend.iter().copied()) + 60 };
-        let full_width = (right + legend_width).max(left + widest([plot.title()]) * 5 / 4);
+        let full_width = (right + legend_width).max(left + widest([plot.title()]) * 4 / 3);
         let full_height = (bottom + below).max(TOP + LEGEND_ROW * (legend.len() as i32 + 1));
 
         let size = (full_width as u32, full_height as u32);
