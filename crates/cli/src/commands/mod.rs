@@ -1,0 +1,29 @@
+//! One file per command.
+
+mod completions;
+mod evaluate;
+mod predict;
+mod train;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Annotate every protein of some FASTA files
+    Predict(predict::Predict),
+    /// Fit a model to labelled proteins
+    Train(train::Train),
+    /// Score a method, or another tool's predictions, against labels
+    Evaluate(evaluate::Evaluate),
+    /// Print a completion script for a shell
+    Completions(completions::Completions),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Predict(command) => command.run(),
+            Self::Train(command) => command.run(),
+            Self::Evaluate(command) => command.run(),
+            Self::Completions(command) => command.run(),
+        }
+    }
+}
