@@ -27,9 +27,11 @@ pub use predictor::Predictor;
 pub use seq::Protein;
 pub use table::{Example, Table};
 
+pub use plastiloc_align as align;
 pub use plastiloc_core as core;
 pub use plastiloc_encode as encode;
 pub use plastiloc_forest as forest;
+pub use plastiloc_hmm as hmm;
 pub use plastiloc_metrics as metrics;
 #[cfg(feature = "report")]
 pub use plastiloc_report as report;
