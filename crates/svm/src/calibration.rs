@@ -13,8 +13,8 @@ use crate::{Machines, Svm, machines::pairs_of};
 /// from the vote of its [`machines`](Self::machines).
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SvmModel {
-    machines: Machines,
-    curves: Vec<Platt>,
+    pub(crate) machines: Machines,
+    pub(crate) curves: Vec<Platt>,
 }
 
 impl Estimator for Svm {

@@ -97,3 +97,20 @@ mod x86 {
         }
     );
 }
+
+#[test]
+fn every_level_gives_the_exact_products() {
+    let value = |point: usize, at: usize| ((point * 7919 + at * 104_729) % 8001) as i16 - 4000;
+    let pair = |point: usize, depth: usize| [value(point, 2 * depth), value(point, 2 * depth + 1)];
+    let lines = Vec::from_iter((0..9).map(|at| Line(std::array::from_fn(|lane| pair(lane, at)))));
+    let rows: [[Pair; 9]; TILE] =
+        std::array::from_fn(|row| std::array::from_fn(|at| pair(row + 99, at)));
+    let dot = |a, b| (0..18).map(|at| i32::from(value(a, at)) * i32::from(value(b, at))).sum();
+    let expected: [[i32; PANEL]; TILE] =
+        std::array::from_fn(|row| std::array::from_fn(|lane| dot(row + 99, lane)));
+    for (name, level) in plastiloc_core::simd::levels() {
+        let mut products = [[0; PANEL]; TILE];
+        dots(level, rows.each_ref().map(|row| &row[..]), &lines, &mut products);
+        assert_eq!(products, expected, "{name}");
+    }
+}

@@ -47,6 +47,17 @@ impl Kernel {
         }
     }
 
+    /// This kernel with each of `gammas`, or just itself if it has no γ.
+    pub(crate) fn with_gammas(self, gammas: &[f32]) -> Vec<Self> {
+        match self {
+            Self::Linear => vec![self],
+            Self::Polynomial { coef0, degree, .. } => {
+                gammas.iter().map(|&gamma| Self::Polynomial { gamma, coef0, degree }).collect()
+            }
+            Self::Rbf { .. } => gammas.iter().map(|&gamma| Self::Rbf { gamma }).collect(),
+        }
+    }
+
     /// Where to measure points from: their mean, which keeps the most digits, unless moving them
     /// would change the machine.
     pub(crate) fn origin(self, features: ArrayView2<'_, f32>) -> Vec<f32> {
@@ -97,6 +108,20 @@ impl Kernel {
         }
     }
 
+    /// The kernel of a point of squared length `norm` with others, from their dot products.
+    pub(crate) fn of_dots(self, dots: &[f32], norm: f32, norms: &[f32], out: &mut [f32]) {
+        dispatch!(simd::level(), simd => self.of_dots_on(simd, dots, norm, norms, out));
+    }
+
+    #[inline(always)]
+    fn of_dots_on<S: Simd>(self, simd: S, dots: &[f32], norm: f32, norms: &[f32], out: &mut [f32]) {
+        let inputs = dots.chunks_exact(S::f32s::LEN).zip(norms.chunks_exact(S::f32s::LEN));
+        for (out, (dots, norms)) in out.chunks_exact_mut(S::f32s::LEN).zip(inputs) {
+            let norms = S::f32s::from_slice(simd, norms) + norm;
+            self.value(simd, S::f32s::from_slice(simd, dots), norms).store_slice(out);
+        }
+    }
+
     /// The kernel of two points from their dot product and the sum of their squared lengths.
     #[inline(always)]
     fn value<S: Simd>(self, simd: S, dot: S::f32s, norms: S::f32s) -> S::f32s {
@@ -116,4 +141,10 @@ impl Kernel {
             }
         }
     }
+}
+
+/// Takes `factor` times some kernel values from `sums`.
+#[inline(always)]
+pub(crate) fn subtract_scaled(sums: &mut [f64], values: &[f32], factor: f64) {
+    sums.iter_mut().zip(values).for_each(|(sum, &value)| *sum -= factor * f64::from(value));
 }

@@ -1,20 +1,27 @@
 #![doc = include_str!("../README.md")]
 
+mod block;
 mod calibration;
-mod decomposition;
+mod chunking;
 mod dots;
+mod dual;
+mod grid;
 mod kernel;
+pub mod libsvm;
 mod machines;
-mod matrix;
 mod points;
+mod problem;
 mod settings;
+mod shrinking;
 mod smo;
 mod support;
 mod training;
 
 pub use calibration::SvmModel;
+pub use grid::{Grid, Trial};
 pub use kernel::Kernel;
 pub use machines::Machines;
 pub use plastiloc_core::{Classifier, Error, Estimator, Folds, Result, Samples, Seed, ndarray};
 pub use settings::{ClassWeights, Svm};
 pub use support::Storage;
+pub use training::Solution;

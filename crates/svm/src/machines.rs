@@ -73,7 +73,8 @@ impl Machines {
         self.parts.origin.len()
     }
 
-    /// The number of support vectors; one that several machines use counts once.
+    /// The number of support vectors; one that several machines use counts once. Linear
+    /// machines keep one weight vector each instead.
     pub fn support_vectors(&self) -> usize {
         self.groups.iter().map(|group| group.size).sum()
     }

@@ -4,8 +4,9 @@
 //! most 0.002% of the row's length. Dot products then fit 32 bits and are exact, so they are the
 //! same in any order, and processors make twice as many of them as of `f32` products.
 
-use ndarray::{ArrayView1, ArrayView2};
+use ndarray::{Array2, ArrayView1, ArrayView2};
 use plastiloc_core::{Error, Result};
+use rayon::prelude::*;
 
 /// The number of points in a [`Panel`].
 pub const PANEL: usize = 64;
@@ -66,6 +67,18 @@ impl Points {
 
     pub fn row(&self, row: usize) -> &[Pair] {
         &self.pairs[row * self.depth..][..self.depth]
+    }
+
+    /// The first `width` coordinates of every point.
+    pub fn values(&self, width: usize) -> Array2<f32> {
+        Array2::from_shape_fn((self.len(), width), |(row, column)| {
+            self.scales[row] * f32::from(self.row(row).as_flattened()[column])
+        })
+    }
+
+    /// The given rows, a panel at a time.
+    pub fn panels(&self, rows: &[usize]) -> Vec<Panel> {
+        rows.par_chunks(PANEL).map(|rows| self.panel(rows)).collect()
     }
 
     /// Interleaves at most [`PANEL`] rows; the rest of the panel is the origin.

@@ -23,7 +23,7 @@ pub struct Svm {
     pub tolerance: f32,
     /// The SMO steps that one machine may take before [`Error::NotConverged`].
     pub max_iterations: u64,
-    /// The most memory to spend on kernel values. It affects speed, never the model.
+    /// The most memory to spend on kernel values. Shrinking adds up to 90 MB a thread.
     pub cache_bytes: usize,
     /// How the model keeps its support vectors.
     pub storage: Storage,
@@ -38,8 +38,8 @@ impl Default for Svm {
             seed: Seed::default(),
             calibration_folds: 5,
             tolerance: 1e-3,
-            max_iterations: 100_000_000,
-            cache_bytes: 512 << 20,
+            max_iterations: 20_000_000,
+            cache_bytes: 1 << 30,
             storage: Storage::Bits16,
         }
     }
@@ -66,7 +66,7 @@ impl Svm {
 }
 
 impl ClassWeights {
-    /// Each class's factor, given the classes' sizes.
+    /// Each class's factor.
     pub(crate) fn factors(&self, samples: &Samples<'_>) -> Result<Vec<f64>> {
         match self {
             Self::Uniform => Ok(vec![1.0; samples.classes()]),

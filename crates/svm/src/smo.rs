@@ -1,143 +1,149 @@
-//! Sequential minimal optimisation with second-order selection (Fan, Chen and Lin 2005), on a
-//! kernel matrix small enough to stay near the processor. A step costs two SIMD passes over a row.
-//!
-//! With β = yα the dual problem is to maximise y·β − ½ βᵀKβ, where Σβ = 0 and each β lies between
-//! bounds of its own. Its gradient is y − Kβ. The solution is optimal when no β that can rise has a
-//! larger gradient than one that can fall.
+//! Sequential minimal optimisation with second-order selection (Fan, Chen and Lin 2005). A step
+//! costs two SIMD passes over the variables, each of which reads one new row of the matrix.
 
-use fearless_simd::{dispatch, prelude::*};
+use std::ops::Range;
+
+use fearless_simd::{dispatch, f32x16, prelude::*, u32x16};
 use plastiloc_core::simd::level;
+
+use crate::{
+    block::Block,
+    dual::{Dual, Variable},
+};
+
+const LANES: usize = 16;
 
 /// Stands in for the curvature between two identical points.
 const LEAST_CURVATURE: f32 = 1e-12;
 
-/// One sample's coefficient and its bounds.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Variable {
-    pub value: f64,
-    pub lower: f64,
-    pub upper: f64,
+/// Steps until the largest violation is below `tolerance` or no step gains, at most `limit` times,
+/// and returns how often. Variables and gradients outside `spans` are left alone.
+pub fn run(
+    block: &Block,
+    dual: &mut Dual,
+    spans: &[Range<usize>],
+    tolerance: f32,
+    limit: u64,
+) -> u64 {
+    // The gradients that matter lie near the middle, and single precision is finest near 0.
+    let middle = dual.extremes().middle();
+    let indices = || spans.iter().flat_map(|span| span.start..span.end.min(block.len()));
+    let states = vec![State::ABSENT; block.stride() / LANES];
+    let mut smo = Smo { block, spans, variables: &mut dual.variables, states };
+    for index in indices() {
+        let state = &mut smo.states[index / LANES];
+        state.gradient[index % LANES] = (dual.gradient[index] - middle) as f32;
+        state.diagonal[index % LANES] = block.diagonal()[index];
+        smo.mark(index);
+    }
+    let steps = dispatch!(level(), simd => smo.run(simd, tolerance, limit));
+    indices().for_each(|index| dual.gradient[index] = f64::from(smo.gradient(index)) + middle);
+    steps
 }
 
-impl Variable {
-    pub fn can_rise(&self) -> bool {
-        self.value < self.upper
-    }
-
-    pub fn can_fall(&self) -> bool {
-        self.value > self.lower
-    }
-}
-
-/// A problem whose vectors are padded to the length of a matrix row.
-pub struct Smo<'a> {
-    matrix: &'a [f32],
-    variables: &'a mut [Variable],
-    diagonal: Vec<f32>,
-    gradient: Vec<f32>,
+/// What a pass needs to know of sixteen variables.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct State {
+    gradient: [f32; LANES],
+    diagonal: [f32; LANES],
     /// 0 where a variable can rise and −∞ elsewhere: adding it masks the gradient.
-    rising: Vec<f32>,
+    rising: [f32; LANES],
     /// 0 where a variable can fall and +∞ elsewhere.
-    falling: Vec<f32>,
+    falling: [f32; LANES],
 }
 
-impl<'a> Smo<'a> {
-    /// `matrix` has a row for each variable, padded to a multiple of 16 values.
-    pub fn new(matrix: &'a [f32], variables: &'a mut [Variable], mut gradient: Vec<f32>) -> Self {
-        let count = variables.len();
-        let stride = matrix.len() / count;
-        let mut diagonal: Vec<f32> = matrix.iter().step_by(stride + 1).copied().collect();
-        diagonal.resize(stride, 0.0);
-        gradient.resize(stride, 0.0);
-        let (rising, falling) = (vec![f32::NEG_INFINITY; stride], vec![f32::INFINITY; stride]);
-        let mut smo = Self { matrix, variables, diagonal, gradient, rising, falling };
-        (0..count).for_each(|index| smo.mark(index));
-        smo
-    }
+impl State {
+    const ABSENT: Self = Self {
+        gradient: [0.0; LANES],
+        diagonal: [0.0; LANES],
+        rising: [f32::NEG_INFINITY; LANES],
+        falling: [f32::INFINITY; LANES],
+    };
+}
 
-    /// Steps until the largest violation is below `tolerance`, at most `limit` times. Returns the
-    /// number of steps.
-    pub fn solve(mut self, tolerance: f32, limit: u64) -> u64 {
-        dispatch!(level(), simd => self.solve_on(simd, tolerance, limit))
-    }
+struct Smo<'a> {
+    block: &'a Block,
+    spans: &'a [Range<usize>],
+    variables: &'a mut [Variable],
+    states: Vec<State>,
+}
 
+impl Smo<'_> {
     #[inline(always)]
-    fn solve_on<S: Simd>(&mut self, simd: S, tolerance: f32, limit: u64) -> u64 {
-        let (mut up, mut down, mut step) = (0, 0, 0.0);
+    fn run<S: Simd>(&mut self, simd: S, tolerance: f32, limit: u64) -> u64 {
+        let (mut up, mut gap) = self.advance(simd, 0, 0, 0.0);
         for steps in 0..limit {
-            let (highest, lowest);
-            (up, highest, lowest) = self.advance(simd, up, down, step as f32);
-            if highest - lowest < tolerance {
+            if gap < tolerance || up >= self.variables.len() {
                 return steps;
             }
-            let Some(partner) = self.partner(simd, up, highest) else { return steps };
-            down = partner;
-            step = self.step(up, down);
+            let Some(down) = self.partner(simd, up) else { return steps };
+            let step = self.step(up, down);
+            (up, gap) = self.advance(simd, up, down, step as f32);
         }
         limit
     }
 
     #[inline(always)]
-    fn row(&self, index: usize) -> &'a [f32] {
-        &self.matrix[index * self.gradient.len()..][..self.gradient.len()]
+    fn gradient(&self, index: usize) -> f32 {
+        self.states[index / LANES].gradient[index % LANES]
     }
 
     #[inline(always)]
     fn mark(&mut self, index: usize) {
-        let variable = self.variables[index];
-        self.rising[index] = if variable.can_rise() { 0.0 } else { f32::NEG_INFINITY };
-        self.falling[index] = if variable.can_fall() { 0.0 } else { f32::INFINITY };
+        let (variable, state) = (self.variables[index], &mut self.states[index / LANES]);
+        state.rising[index % LANES] = if variable.can_rise() { 0.0 } else { f32::NEG_INFINITY };
+        state.falling[index % LANES] = if variable.can_fall() { 0.0 } else { f32::INFINITY };
     }
 
-    /// Applies a step to the gradient. Returns the variable that most wants to rise, its gradient,
-    /// and the lowest gradient of those that can fall.
+    /// Applies a step to the gradient. Returns the variable that most wants to rise, and the
+    /// largest violation.
     #[inline(always)]
-    fn advance<S: Simd>(
-        &mut self,
-        simd: S,
-        up: usize,
-        down: usize,
-        step: f32,
-    ) -> (usize, f32, f32) {
-        let lanes = S::f32s::LEN;
+    fn advance<S: Simd>(&mut self, simd: S, up: usize, down: usize, step: f32) -> (usize, f32) {
         let mut highest = Leader::new(simd, f32::NEG_INFINITY);
-        let mut lowest = S::f32s::splat(simd, f32::INFINITY);
-        let rows = self.row(up).chunks_exact(lanes).zip(self.row(down).chunks_exact(lanes));
-        let masks = self.rising.chunks_exact(lanes).zip(self.falling.chunks_exact(lanes));
-        for ((slot, (up, down)), (rising, falling)) in
-            self.gradient.chunks_exact_mut(lanes).zip(rows).zip(masks)
-        {
-            let gradient = (load(simd, down) - load(simd, up)).mul_add(step, load(simd, slot));
-            gradient.store_slice(slot);
-            highest.offer(gradient + load(simd, rising));
-            lowest = lowest.min(gradient + load(simd, falling));
+        let mut lowest = f32x16::splat(simd, f32::INFINITY);
+        for span in self.spans {
+            highest.seek(simd, span.start);
+            let [ups, downs] =
+                [up, down].map(|row| self.block.row(row)[span.clone()].as_chunks().0);
+            let states = &mut self.states[span.start / LANES..];
+            for (state, (up, down)) in states.iter_mut().zip(ups.iter().zip(downs)) {
+                let change = load(simd, down) - load(simd, up);
+                let gradient = change.mul_add(step, load(simd, &state.gradient));
+                gradient.store_array(&mut state.gradient);
+                highest.offer(gradient + load(simd, &state.rising));
+                lowest = lowest.min(gradient + load(simd, &state.falling));
+            }
         }
         let (index, value) = highest.winner();
-        (index, value, lowest.reduce_min())
+        (index, value - lowest.reduce_min())
     }
 
     /// The variable whose fall, with the rise of `up`, gains the most.
     #[inline(always)]
-    fn partner<S: Simd>(&self, simd: S, up: usize, highest: f32) -> Option<usize> {
-        let lanes = S::f32s::LEN;
+    fn partner<S: Simd>(&self, simd: S, up: usize) -> Option<usize> {
         let mut best = Leader::new(simd, 0.0);
-        let (highest, own) = (S::f32s::splat(simd, highest), self.diagonal[up]);
-        let kernel = self.row(up).chunks_exact(lanes).zip(self.diagonal.chunks_exact(lanes));
-        let state = self.gradient.chunks_exact(lanes).zip(self.falling.chunks_exact(lanes));
-        for ((cross, diagonal), (gradient, falling)) in kernel.zip(state) {
-            let slope = (highest - load(simd, gradient) - load(simd, falling)).max(0.0);
-            let curvature = load(simd, cross).mul_add(-2.0, load(simd, diagonal) + own);
-            best.offer(slope * slope / curvature.max(LEAST_CURVATURE));
+        let (highest, own) = (f32x16::splat(simd, self.gradient(up)), self.block.diagonal()[up]);
+        for span in self.spans {
+            best.seek(simd, span.start);
+            let row = self.block.row(up)[span.clone()].as_chunks().0;
+            for (state, cross) in self.states[span.start / LANES..].iter().zip(row) {
+                let slope = highest - load(simd, &state.gradient) - load(simd, &state.falling);
+                let slope = slope.max(0.0);
+                let curvature = load(simd, cross).mul_add(-2.0, load(simd, &state.diagonal) + own);
+                best.offer(slope * slope / curvature.max(LEAST_CURVATURE));
+            }
         }
         let (index, gain) = best.winner();
-        (gain > 0.0 && index.max(up) < self.variables.len()).then_some(index)
+        (gain > 0.0 && index < self.variables.len()).then_some(index)
     }
 
     /// Moves two variables to their joint optimum and returns how far.
     #[inline(always)]
     fn step(&mut self, up: usize, down: usize) -> f64 {
-        let curvature = self.diagonal[up] + self.diagonal[down] - 2.0 * self.row(up)[down];
-        let free = (self.gradient[up] - self.gradient[down]) / curvature.max(LEAST_CURVATURE);
+        let diagonal = self.block.diagonal();
+        let curvature = diagonal[up] + diagonal[down] - 2.0 * self.block.row(up)[down];
+        let free = (self.gradient(up) - self.gradient(down)) / curvature.max(LEAST_CURVATURE);
         let (riser, faller) = (self.variables[up], self.variables[down]);
         let (headroom, legroom) = (riser.upper - riser.value, faller.value - faller.lower);
         let step = f64::from(free).min(headroom).min(legroom);
@@ -153,29 +159,35 @@ impl<'a> Smo<'a> {
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, values: &[f32]) -> S::f32s {
-    S::f32s::from_slice(simd, values)
+fn load<S: Simd>(simd: S, values: &[f32; LANES]) -> f32x16<S> {
+    f32x16::load_array_ref(simd, values)
 }
 
 /// The largest of a stream of values, and where it first came.
 struct Leader<S: Simd> {
-    values: S::f32s,
-    positions: S::u32s,
-    next: S::u32s,
+    values: f32x16<S>,
+    positions: u32x16<S>,
+    next: u32x16<S>,
 }
 
 impl<S: Simd> Leader<S> {
     #[inline(always)]
     fn new(simd: S, floor: f32) -> Self {
-        let next = S::u32s::from_fn(simd, |lane| lane as u32);
-        Self { values: S::f32s::splat(simd, floor), positions: next, next }
+        let nowhere = u32x16::splat(simd, u32::MAX);
+        Self { values: f32x16::splat(simd, floor), positions: nowhere, next: nowhere }
+    }
+
+    /// Says where the next values come from.
+    #[inline(always)]
+    fn seek(&mut self, simd: S, position: usize) {
+        self.next = u32x16::from_fn(simd, |lane| lane as u32) + position as u32;
     }
 
     #[inline(always)]
-    fn offer(&mut self, values: S::f32s) {
+    fn offer(&mut self, values: f32x16<S>) {
         self.positions = values.simd_gt(self.values).select(self.next, self.positions);
         self.values = values.max(self.values);
-        self.next += S::f32s::LEN as u32;
+        self.next += LANES as u32;
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use ndarray::{Array2, ArrayView2, Axis};
 use plastiloc_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::points::Points;
+use crate::{machines::Machine, points::Points};
 
 /// How a model keeps its support vectors. They are rounded when it is fitted, so saving and
 /// loading never changes a prediction.
@@ -14,7 +14,7 @@ pub enum Storage {
     #[default]
     Bits16,
     /// One byte a value, on 256 even levels across each column's range. Decision values move a
-    /// little, more so where a column has far outliers.
+    /// little, more so where a column has far outliers. Linear machines ignore it.
     Bits8,
 }
 
@@ -48,6 +48,21 @@ impl Support {
         let steps = (highest - &lowest) / 255.0;
         let levels = ((vectors - &lowest) / &steps).iter().map(|v| (v + 0.5) as u8).collect();
         Ok(Self::Bits8 { levels, columns: lowest.into_iter().zip(steps).collect() })
+    }
+
+    /// Sums each linear machine's `vectors` into one, which becomes its only term.
+    pub fn of_weights(vectors: ArrayView2<'_, f32>, machines: &mut [Machine]) -> Result<Self> {
+        let fits = machines.len().saturating_mul(vectors.ncols()) <= 1 << 28;
+        Error::require(fits, "classes", "few enough for 2²⁸ linear weights")?;
+        let mut weights = Array2::<f64>::zeros((machines.len(), vectors.ncols()));
+        for ((machine, mut sums), number) in machines.iter_mut().zip(weights.rows_mut()).zip(0..) {
+            for (vector, factor) in std::mem::replace(&mut machine.terms, vec![(number, 1.0)]) {
+                let add = |sum: &mut f64, &x: &f32| *sum += f64::from(factor) * f64::from(x);
+                sums.zip_mut_with(&vectors.row(vector as usize), add);
+            }
+        }
+        let (rows, zero) = (Vec::from_iter(0..machines.len()), vec![0.0; vectors.ncols()]);
+        Self::new(Storage::Bits16, weights.mapv(|sum| sum as f32).view(), &rows, &zero)
     }
 
     /// The vectors, measured from `origin`, which must not be empty.

@@ -1,124 +1,138 @@
-//! From samples to one dual problem for each pair of classes, and from their solutions to a model.
+//! From samples to solutions, and from solutions to a model.
 
 use ndarray::Array2;
 use plastiloc_core::{Error, Folds, Result, Samples};
-use rayon::prelude::*;
 
 use crate::{
-    Machines, Svm,
-    decomposition::Dual,
+    Kernel, Machines, Svm,
+    dual::Dual,
     machines::{Machine, Parts, pairs_of},
-    matrix::Matrix,
     points::Points,
-    smo::Variable,
+    problem::{Problem, Task},
     support::Support,
 };
+
+/// The optimum of one machine's dual problem. Its decision function is the sum of each coefficient
+/// times the kernel of that sample and the query, plus the bias.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Solution {
+    /// The class of negative and the class of positive decision values.
+    pub classes: [usize; 2],
+    /// The row of each support vector, with its coefficient yα.
+    pub coefficients: Vec<(usize, f64)>,
+    /// The constant term; libsvm's ρ has the opposite sign.
+    pub bias: f64,
+    /// Σα − ½ αᵀQα; libsvm prints it with the opposite sign.
+    pub objective: f64,
+    /// The SMO steps taken.
+    pub iterations: u64,
+}
 
 impl Svm {
     /// Fits the machines alone, without probabilities.
     pub fn fit_machines(&self, samples: &Samples<'_>) -> Result<Machines> {
-        Ok(self.train(samples, None)?.0)
+        let problem = Problem::new(self, samples)?;
+        assemble(&problem, samples, &solve_all(&problem, None)?.0)
     }
 
     /// Fits the machines, and also gives each sample the [decision
     /// values](Machines::decision_values) of machines that were trained without its fold. This is
-    /// much faster than a fit for each fold.
+    /// faster than a fit for each fold. A machine left with one class answers ±1 for it.
     pub fn fit_with_held_out(
         &self,
         samples: &Samples<'_>,
         folds: &Folds,
     ) -> Result<(Machines, Array2<f32>)> {
         Error::check_size("samples in folds", samples.labels().len(), folds.fold_of().len())?;
-        self.train(samples, Some(folds))
+        let problem = Problem::new(self, samples)?;
+        let (solutions, held_out) = solve_all(&problem, Some(folds))?;
+        Ok((assemble(&problem, samples, &solutions)?, held_out))
     }
 
-    fn train(
-        &self,
-        samples: &Samples<'_>,
-        folds: Option<&Folds>,
-    ) -> Result<(Machines, Array2<f32>)> {
-        self.check()?;
-        let labels = samples.labels();
-        let factors = self.class_weights.factors(samples)?;
-        let mut order = Vec::from_iter(0..labels.len());
-        order.sort_by_key(|&row| labels[row]);
-        let mut present: Vec<usize> = order.iter().map(|&row| labels[row]).collect();
-        present.dedup();
-        let origin = self.kernel.origin(samples.features());
-        let points = Points::round(samples.features(), order.iter().copied(), &origin)?;
-        let matrix = Matrix { kernel: self.kernel, points: &points };
-        let solve = |[low, high]: [usize; 2], fold: Option<usize>| -> Result<Dual> {
-            let held = |row: usize| fold.is_some() && folds.map(|f| f.fold_of()[row]) == fold;
-            let mut dual = Dual { samples: vec![], variables: vec![], gradient: vec![] };
-            for (point, &row) in order.iter().enumerate() {
-                if (labels[row] == low || labels[row] == high) && !held(row) {
-                    let sign = if labels[row] == high { 1.0 } else { -1.0 };
-                    let bound = sign
-                        * f64::from(self.c)
-                        * factors[labels[row]]
-                        * f64::from(samples.weight(row));
-                    dual.samples.push(point);
-                    dual.gradient.push(sign);
-                    dual.variables.push(Variable {
-                        value: 0.0,
-                        lower: bound.min(0.0),
-                        upper: bound.max(0.0),
-                    });
-                }
-            }
-            dual.solve(&matrix, self).map(|()| dual)
-        };
-        let terms = |dual: &Dual| -> (Vec<usize>, Vec<f64>) {
-            dual.samples
-                .iter()
-                .zip(&dual.variables)
-                .filter(|t| t.1.value != 0.0)
-                .map(|t| (*t.0, t.1.value))
-                .unzip()
-        };
-        let pairs: Vec<_> = pairs_of(&present).collect();
-        let duals: Vec<Dual> =
-            pairs.par_iter().map(|&pair| solve(pair, None)).collect::<Result<_>>()?;
-        let mut held_out = Array2::zeros((labels.len(), pairs.len()));
-        for fold in 0..folds.map_or(0, Folds::count) {
-            let test: Vec<usize> = (0..order.len())
-                .filter(|&p| folds.is_some_and(|f| f.fold_of()[order[p]] == fold))
-                .collect();
-            let panels = matrix.panels(&test);
-            for (column, &pair) in pairs.iter().enumerate() {
-                let dual = solve(pair, Some(fold))?;
-                let (rows, values) = terms(&dual);
-                let mut sums = vec![-dual.bias(); test.len()];
-                matrix.subtract(&rows, &values, &panels, &mut sums);
-                test.iter()
-                    .zip(sums)
-                    .for_each(|(&p, sum)| held_out[[order[p], column]] = -sum as f32);
+    /// Solves each pair's dual problem, for those who want to look inside the machines.
+    pub fn solve(&self, samples: &Samples<'_>) -> Result<Vec<Solution>> {
+        let problem = Problem::new(self, samples)?;
+        let mut solutions = solve_all(&problem, None)?.0;
+        if self.kernel == Kernel::Linear {
+            // The solver measured points from their mean, which moves only the bias.
+            let features = samples.features();
+            let offset = |row| -> f64 {
+                let terms = features.row(row).into_iter().zip(&problem.origin);
+                terms.map(|(&x, &zero)| (f64::from(x) - f64::from(zero)) * f64::from(zero)).sum()
+            };
+            for Solution { coefficients, bias, .. } in &mut solutions {
+                *bias -= coefficients.iter().map(|&(row, value)| value * offset(row)).sum::<f64>();
             }
         }
-        let mut used: Vec<usize> = duals.iter().flat_map(|dual| terms(dual).0).collect();
-        used.sort_unstable();
-        used.dedup();
-        let machines = duals
-            .iter()
-            .map(|dual| {
-                let (rows, values) = terms(dual);
-                let terms = rows
-                    .iter()
-                    .zip(values)
-                    .map(|(row, value)| (used.partition_point(|u| u < row) as u32, value as f32));
-                Machine { terms: terms.collect(), bias: dual.bias() as f32 }
-            })
-            .collect();
-        let rows: Vec<usize> = used.iter().map(|&point| order[point]).collect();
-        let support = Support::new(self.storage, samples.features(), &rows, &origin)?;
-        let parts = Parts {
-            kernel: self.kernel,
-            classes: samples.classes(),
-            present,
-            origin,
-            support,
-            machines,
-        };
-        Ok((parts.try_into()?, held_out))
+        Ok(solutions)
     }
+}
+
+/// Each pair's solution, and with `folds` the held-out decision values.
+fn solve_all(problem: &Problem<'_>, folds: Option<&Folds>) -> Result<(Vec<Solution>, Array2<f32>)> {
+    let splits =
+        Vec::from_iter(folds.into_iter().flat_map(|f| (0..f.count()).map(move |n| Some((f, n)))));
+    let tasks_of =
+        |pair| [None].iter().chain(&splits).map(move |&held_out| Task { pair, held_out });
+    let tasks = Vec::from_iter(pairs_of(&problem.present).flat_map(tasks_of));
+    let matrix = problem.matrix(problem.svm.kernel, tasks.len())?;
+    let outcomes = matrix.map(&tasks, |task| {
+        let mut dual = problem.start(task, problem.svm.c);
+        let iterations = problem.solve(&matrix, task, &mut dual)?;
+        let solution = task.held_out.is_none().then(|| describe(problem, task, &dual, iterations));
+        Ok((solution, problem.held_out_values(task, &dual)))
+    })?;
+
+    let rows = folds.map_or(0, |folds| folds.fold_of().len());
+    let mut held_out = Array2::zeros((rows, tasks.len() / (splits.len() + 1)));
+    let mut solutions = Vec::new();
+    for (solution, values) in outcomes {
+        solutions.extend(solution);
+        values.into_iter().for_each(|(row, value)| held_out[[row, solutions.len() - 1]] = value);
+    }
+    Ok((solutions, held_out))
+}
+
+fn describe(problem: &Problem<'_>, task: Task<'_>, dual: &Dual, iterations: u64) -> Solution {
+    let terms =
+        problem.rows.iter().zip(&dual.variables).map(|(&row, variable)| (row, variable.value));
+    Solution {
+        classes: task.pair,
+        coefficients: terms.filter(|(_, value)| *value != 0.0).collect(),
+        bias: dual.bias(),
+        objective: dual.objective(),
+        iterations,
+    }
+}
+
+/// Keeps each support vector once, class by class, however many machines use it.
+fn assemble(
+    problem: &Problem<'_>,
+    samples: &Samples<'_>,
+    solutions: &[Solution],
+) -> Result<Machines> {
+    let mut used = vec![false; problem.rows.len()];
+    solutions.iter().flat_map(|s| &s.coefficients).for_each(|&(row, _)| used[row] = true);
+    let vectors = Vec::from_iter(problem.rows.iter().copied().filter(|&row| used[row]));
+    let mut numbers = vec![0; used.len()];
+    vectors.iter().zip(0..).for_each(|(&row, number)| numbers[row] = number);
+    let machine = |solution: &Solution| Machine {
+        terms: solution
+            .coefficients
+            .iter()
+            .map(|&(row, value)| (numbers[row], value as f32))
+            .collect(),
+        bias: solution.bias as f32,
+    };
+    let mut machines = Vec::from_iter(solutions.iter().map(machine));
+    let (kernel, origin) = (problem.svm.kernel, problem.origin.clone());
+    let support = if kernel == Kernel::Linear {
+        // Large coefficients nearly cancel, and do so only for the very points that were solved.
+        let rounded = Points::round(samples.features(), vectors, &origin)?.values(origin.len());
+        Support::of_weights(rounded.view(), &mut machines)?
+    } else {
+        Support::new(problem.svm.storage, samples.features(), &vectors, &origin)?
+    };
+    let (classes, present) = (samples.classes(), problem.present.clone());
+    Machines::try_from(Parts { kernel, classes, present, origin, support, machines })
 }

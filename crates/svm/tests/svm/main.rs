@@ -1,13 +1,33 @@
 //! The crate as its users see it.
 
-use plastiloc_svm::{Kernel, Storage, Svm};
+mod libsvm;
+mod optimality;
+mod training;
 
-#[test]
-fn conforms_with_every_kernel_and_storage() {
-    let polynomial = Kernel::Polynomial { gamma: 0.2, coef0: 1.0, degree: 3 };
-    for kernel in [Kernel::Rbf { gamma: 0.25 }, Kernel::Linear, polynomial] {
-        for storage in [Storage::Bits16, Storage::Bits8] {
-            plastiloc_core::conformance::check(&Svm { kernel, storage, ..Default::default() });
-        }
+use plastiloc_svm::{Seed, ndarray::Array2};
+use rand::RngExt;
+
+/// Overlapping clouds, away from the origin, with the classes taking turns.
+fn clouds(rows: usize, width: usize, classes: usize, seed: u64) -> (Array2<f32>, Vec<usize>) {
+    let mut generator = Seed(seed).generator();
+    let labels = Vec::from_iter((0..rows).map(|row| row % classes));
+    let features = Array2::from_shape_fn((rows, width), |(row, column)| {
+        generator.random_range(-0.5..1.0) + f32::from(column % classes == labels[row]) * 0.5
+    });
+    (features, labels)
+}
+
+fn largest_difference(a: &Array2<f32>, b: &Array2<f32>) -> f32 {
+    assert_eq!(a.dim(), b.dim());
+    (a - b).iter().map(|difference| difference.abs()).max_by(f32::total_cmp).unwrap()
+}
+
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..Default::default()
     }
 }
