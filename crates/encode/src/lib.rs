@@ -7,3 +7,15 @@ mod encoder;
 pub use encoder::Encoder;
 
 pub mod scales;
+
+mod dipeptide;
+pub use dipeptide::Dipeptides;
+
+mod ncc;
+pub use ncc::NCenterC;
+
+mod physicochemical;
+pub use physicochemical::Physicochemical;
+
+mod pseaac;
+pub use pseaac::PseudoComposition;
