@@ -21,16 +21,13 @@ pub fn score(a: &[Residue], b: &[Residue]) -> i32 {
 pub fn all_against_all(sequences: &[impl AsRef<[Residue]>]) -> Result<Array2<i32>> {
     let targets = Targets::new(sequences)?;
     let count = sequences.len();
-    let mut ranks = vec![0; count];
-    targets.order.iter().enumerate().for_each(|(rank, &target)| ranks[target] = rank);
     let mut scores = Array2::zeros((count, count));
     let rows = scores.outer_iter_mut().into_par_iter().with_max_len(1);
     rows.enumerate().for_each(|(query, mut row)| {
-        let sequence = &targets.sequences[query];
-        targets.visit(level(), sequence, ranks[query], |target, score| row[target] = score);
+        targets.visit_half(query, |target, score| row[target] = score);
     });
     for a in 0..count {
-        for b in (0..count).filter(|&b| ranks[b] < ranks[a]) {
+        for b in (0..count).filter(|&b| targets.ranks[b] < targets.ranks[a]) {
             scores[[a, b]] = scores[[b, a]];
         }
     }
@@ -43,6 +40,8 @@ pub struct Targets {
     sequences: Sequences,
     /// Longest first.
     order: Vec<usize>,
+    /// Each target's place in `order`.
+    ranks: Vec<usize>,
     /// Runs of `order`, by their first rank. A target with few others of its size has no batch.
     groups: Vec<(usize, Option<Batch>)>,
 }
@@ -55,7 +54,9 @@ impl Targets {
         order.sort_by_key(|&target| std::cmp::Reverse(sequences[target].len()));
         let sorted: Vec<_> = order.iter().map(|&target| &sequences[target]).collect();
         let groups = Batch::cover(&sorted).collect();
-        Ok(Self { sequences, order, groups })
+        let mut ranks = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(rank, &target)| ranks[target] = rank);
+        Ok(Self { sequences, order, ranks, groups })
     }
 
     /// The sequences, in the order given.
@@ -68,6 +69,11 @@ impl Targets {
         let mut scores = vec![0; self.order.len()];
         self.visit(level(), query, 0, |target, score| scores[target] = score);
         scores
+    }
+
+    /// Reports each pair that target `query` forms with itself and with the shorter targets.
+    pub(crate) fn visit_half(&self, query: usize, report: impl FnMut(usize, i32)) {
+        self.visit(level(), &self.sequences[query], self.ranks[query], report);
     }
 
     /// Reports the score of each target from rank `from` on.

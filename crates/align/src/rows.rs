@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use fearless_simd::dispatch;
+use plastiloc_core::simd::level;
 use plastiloc_seq::Residue;
 
 use crate::scoring::{BACKGROUND, BLOSUM62};
@@ -26,10 +28,23 @@ pub(crate) fn of_sequence(query: &[Residue]) -> Vec<Row> {
     query.iter().map(|residue| BLOSUM_ROWS[residue.index()]).collect()
 }
 
+/// Ambiguous target residues score as they do against the query's own residue.
+pub(crate) fn of_profile(query: &[Residue], scores: &[[i8; Residue::STANDARD]]) -> Vec<Row> {
+    let mut rows = of_sequence(query);
+    rows.iter_mut()
+        .zip(scores)
+        .for_each(|(row, scores)| row[..Residue::STANDARD].copy_from_slice(scores));
+    rows
+}
+
 /// Takes from each score what the residue would earn anyway from the composition of the
 /// neighbouring positions, so that a Ser-rich stretch does not match every other one.
+pub(crate) fn corrected(rows: &[Row]) -> Vec<Row> {
+    dispatch!(level(), _simd => subtract_local_means(rows))
+}
+
 #[inline(always)]
-pub(crate) fn without_composition_bias(rows: &[Row]) -> Vec<Row> {
+fn subtract_local_means(rows: &[Row]) -> Vec<Row> {
     const WINDOW: usize = 32;
     /// What a window of typical composition sums to, plus the excess that is put down to chance.
     static TYPICAL: LazyLock<[i16; 32]> = LazyLock::new(|| {

@@ -7,6 +7,8 @@
 mod batch;
 mod scalar;
 mod striped;
+mod trace;
 
 pub(crate) use batch::Batch;
 pub(crate) use striped::Striped;
+pub(crate) use trace::{Alignment, GAP};

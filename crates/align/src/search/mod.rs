@@ -4,12 +4,13 @@
 //! 64 occurrences at a time; survivors are extended without gaps and chained; and the most promising
 //! targets are aligned exactly. The filters can lose a hit but never change its score.
 
+mod memory;
 mod seeds;
 mod segments;
 mod settings;
 mod words;
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, sync::Arc};
 
 use fearless_simd::dispatch;
 use plastiloc_core::simd::level;
@@ -21,7 +22,7 @@ pub use self::settings::{Sensitivity, Settings};
 use self::{segments::Segments, settings::Effort, words::Words};
 use crate::{
     Result, SearchSpace, Sequences, bits,
-    kernel::{Batch, Striped},
+    kernel::{Alignment, Batch, Striped},
     rows::{self, Row},
 };
 
@@ -47,7 +48,7 @@ const STRIDE: usize = 128;
 #[serde(from = "Sequences")]
 pub struct Index {
     sequences: Sequences,
-    words: Words,
+    words: Arc<Words>,
     /// The sequence that holds the first residue of each stride.
     first_targets: Vec<u32>,
 }
@@ -76,7 +77,8 @@ impl Index {
         settings: Settings,
         allowed: impl Fn(usize) -> bool,
     ) -> Vec<Hit> {
-        let mut search = Search::new(self, query, &rows::of_sequence(query), settings);
+        let mut search =
+            Search::new(self, query, rows::corrected(&rows::of_sequence(query)), settings);
         search.candidates.retain(|candidate| allowed(candidate.target));
         search.hits()
     }
@@ -97,7 +99,7 @@ impl From<Sequences> for Index {
         for target in 0..sequences.len() {
             first_targets.resize(sequences.span(target).end.div_ceil(STRIDE), target as u32);
         }
-        Self { words: Words::new(sequences.residues()), sequences, first_targets }
+        Self { words: Arc::new(Words::new(sequences.residues())), sequences, first_targets }
     }
 }
 
@@ -121,7 +123,6 @@ pub(crate) struct Search<'a> {
     sequences: &'a Sequences,
     settings: Settings,
     space: SearchSpace,
-    /// The query's scores, corrected for composition.
     pub rows: Vec<Row>,
     /// The lowest significant score.
     pub cutoff: i32,
@@ -130,14 +131,13 @@ pub(crate) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(index: &'a Index, query: &[Residue], rows: &[Row], settings: Settings) -> Self {
+    pub fn new(index: &'a Index, query: &[Residue], rows: Vec<Row>, settings: Settings) -> Self {
         let sequences = &index.sequences;
         let space = SearchSpace::new(query.len(), sequences.residues().len(), sequences.len());
         let cutoff = space.cutoff(settings.evalue);
         let effort = settings.sensitivity.effort();
-        let rows = dispatch!(level(), _simd => rows::without_composition_bias(rows));
         let mut segments = Segments::new(index, &rows);
-        dispatch!(level(), simd => seeds::find(simd, &index.words, (query, &rows), &effort, |start, position| {
+        dispatch!(level(), simd => seeds::find(simd, index.words.tables(), (query, &rows), &effort, |start, position| {
             segments.extend(start, position)
         }));
         let strays = effort.strays.0 + effort.strays.1 * sequences.len() as f64;
@@ -145,13 +145,22 @@ impl<'a> Search<'a> {
         Self { sequences, settings, space, rows, cutoff, candidates }
     }
 
-    pub fn hit(&self, target: usize, score: i32) -> Hit {
+    /// Makes candidates of an earlier round's hits, whether or not the filters found them again.
+    pub fn recall(&mut self, hits: &[Hit]) {
+        self.candidates
+            .extend(hits.iter().map(|hit| Candidate { target: hit.target, estimate: hit.score }));
+        self.candidates.sort_unstable_by_key(|candidate| (candidate.target, -candidate.estimate));
+        self.candidates.dedup_by_key(|candidate| candidate.target);
+        self.candidates.sort_by_key(|candidate| -candidate.estimate);
+    }
+
+    fn hit(&self, target: usize, score: i32) -> Hit {
         Hit { target, score, bits: bits(score), evalue: self.space.evalue(score) }
     }
 
     /// Keeps the candidates that could be reported. Where many are doubtful, the 8-bit kernel
     /// settles them at a fraction of the cost of aligning each.
-    pub fn shortlist(&mut self) {
+    fn shortlist(&mut self) {
         // Estimates rank targets only roughly, so a few more are aligned than are wanted.
         let wanted = self.settings.max_hits;
         self.candidates.truncate(wanted.saturating_add(wanted.div_ceil(2)));
@@ -173,19 +182,29 @@ impl<'a> Search<'a> {
         }
     }
 
-    pub fn hits(mut self) -> Vec<Hit> {
+    pub fn hits(self) -> Vec<Hit> {
+        let scored = self.finish(|striped, target| (striped.score(target), ()));
+        scored.into_iter().map(|(hit, ())| hit).collect()
+    }
+
+    pub fn alignments(self) -> Vec<(Hit, Alignment)> {
+        self.finish(|striped, target| striped.align(target))
+    }
+
+    fn finish<T>(mut self, align: impl Fn(&mut Striped, &[Residue]) -> (i32, T)) -> Vec<(Hit, T)> {
         self.shortlist();
         if self.candidates.is_empty() {
             return Vec::new();
         }
         let mut striped = Striped::new(level(), &self.rows);
-        let mut hits: Vec<_> = (self.candidates.iter())
-            .map(|&Candidate { target, .. }| {
-                self.hit(target, striped.score(&self.sequences[target]))
-            })
-            .filter(|hit| hit.score >= self.cutoff)
-            .collect();
-        hits.sort_unstable_by_key(|hit| (-hit.score, hit.target));
+        let mut hits = Vec::new();
+        for &Candidate { target, .. } in &self.candidates {
+            let (score, detail) = align(&mut striped, &self.sequences[target]);
+            if score >= self.cutoff {
+                hits.push((self.hit(target, score), detail));
+            }
+        }
+        hits.sort_unstable_by_key(|(hit, _)| (-hit.score, hit.target));
         hits.truncate(self.settings.max_hits);
         hits
     }

@@ -7,7 +7,7 @@ use plastiloc_seq::Residue;
 
 use super::{
     Effort,
-    words::{LEAD, LETTERS, PATTERN, SPAN, WINDOW, Words, word_of},
+    words::{LEAD, LETTERS, PATTERN, SPAN, Tables, WINDOW, word_of},
 };
 use crate::rows::Row;
 
@@ -17,7 +17,7 @@ type LetterRow = [i8; 16];
 #[inline(always)]
 pub(super) fn find<S: Simd>(
     simd: S,
-    index: &Words,
+    index: Tables,
     (query, rows): (&[Residue], &[Row]),
     effort: &Effort,
     mut found: impl FnMut(usize, usize),
@@ -34,21 +34,22 @@ pub(super) fn find<S: Simd>(
             && let Some((start, span)) = spans.next()
         {
             let rows = PATTERN.map(|offset| &padded[LEAD + start + offset]);
+            let known = words.len();
             similar_words(simd, rows, word_of(span), effort, &mut words);
+            words[known..].iter().for_each(|&word| index.expect(word));
             ends.push(words.len());
         }
 
         lists.clear();
-        lists.extend(words.iter().map(|&word| index.occurrences(word)));
+        lists.extend(words.iter().map(|&word| index.list(word)));
         positions.clear();
         let mut done = 0;
         for end in &mut ends {
-            lists[done..*end].iter().for_each(|list| positions.extend_from_slice(list));
+            lists[done..*end].iter().for_each(|&list| index.append(list, &mut positions));
             done = std::mem::replace(end, positions.len());
         }
-        windows.clear();
-        windows.extend(positions.iter().map(|&position| index.window(position)));
-        windows.resize(positions.len() + S::u8s::LEN, [0; 16]);
+        windows.resize(windows.len().max(positions.len() + S::u8s::LEN), [0; 16]);
+        index.read_windows(&positions, &mut windows);
 
         let mut begin = 0;
         for (start, &end) in (first..).zip(&ends) {

@@ -48,7 +48,7 @@ impl Sensitivity {
         match self {
             Self::Fast => Effort { neighbours: None, window: 45, strays: (0.05, 0.0) },
             Self::Sensitive => {
-                Effort { neighbours: neighbours(19, 10), window: 38, strays: (2.0, 2e-4) }
+                Effort { neighbours: neighbours(21, 8), window: 38, strays: (2.0, 2e-4) }
             }
             Self::Thorough => {
                 Effort { neighbours: neighbours(16, 16), window: 34, strays: (20.0, 5e-3) }

@@ -1,6 +1,12 @@
 //! The word index: where each spaced five-letter word of a 16-letter alphabet occurs.
 
+use std::mem::replace;
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use memmap2::MmapMut;
 use plastiloc_seq::Residue::{self, *};
+
+use super::memory::{prefetch, zeroed};
 
 /// The residues behind each letter. Four bits a letter let one shuffle look up a score.
 #[rustfmt::skip]
@@ -29,63 +35,117 @@ pub(super) const WINDOW: usize = 31;
 pub(super) const LEAD: usize = 12;
 const WORDS: usize = 1 << (4 * PATTERN.len());
 
-#[derive(Clone)]
+/// Occurrences are copied this many at a time, which spares most lists an unpredictable branch.
+const STEP: usize = 16;
+
+/// The index in one allocation: `starts`, then `positions`, then `letters`.
 pub(super) struct Words {
-    /// Two letters to a byte, after `LEAD` letters of padding.
-    letters: Vec<u8>,
+    memory: MmapMut,
+    count: usize,
+}
+
+/// The tables of [`Words`].
+#[derive(Clone, Copy)]
+pub(super) struct Tables<'a> {
     /// Word `w` occurs at `positions[starts[w]..starts[w + 1]]`.
-    starts: Vec<u32>,
-    positions: Vec<u32>,
+    starts: &'a [u32],
+    positions: &'a [u32],
+    /// Two letters to a byte, after `LEAD` letters of padding.
+    letters: &'a [u8],
     /// Occurrences beyond this many are ignored, which bounds the work on repeats.
-    most: usize,
+    most: u32,
 }
 
 impl Words {
     /// A counting sort in O(n). Words that straddle two sequences are harmless, and kept.
     pub fn new(residues: &[Residue]) -> Self {
-        let letter = |residue: &Residue| LETTER_OF[residue.index()];
-        let (pairs, odd) = residues.as_chunks::<2>();
-        let mut letters = Vec::with_capacity(pairs.len() + WINDOW);
-        letters.resize(LEAD / 2, 0);
-        letters.extend(pairs.iter().map(|[a, b]| letter(a) | letter(b) << 4));
-        letters.extend(odd.iter().map(letter));
-        letters.resize(pairs.len() + WINDOW, 0);
-
         let count = (residues.len() + 1).saturating_sub(SPAN);
-        let mut starts = vec![0u32; WORDS + 2];
-        for_each_word(&letters, count, |_, word| starts[word + 2] += 1);
+        let mut memory = zeroed(Self::number_bytes(count) + residues.len() / 2 + WINDOW);
+        let (numbers, letters) = memory.split_at_mut(Self::number_bytes(count));
+        let (starts, positions) = cast_slice_mut::<u8, u32>(numbers).split_at_mut(WORDS + 2);
+
+        let letter = |residue: &Residue| LETTER_OF[residue.index()];
+        let letters = &mut letters[LEAD / 2..];
+        let (pairs, odd) = residues.as_chunks::<2>();
+        letters.iter_mut().zip(pairs).for_each(|(byte, [a, b])| *byte = letter(a) | letter(b) << 4);
+        letters[pairs.len()] = odd.first().map_or(0, letter);
+
+        for_each_word(letters, count, |_, word| starts[word + 2] += 1);
         let mut total = 0;
-        for start in &mut starts {
+        for start in starts.iter_mut() {
             total += *start;
             *start = total;
         }
-        let mut positions = vec![0; count];
-        for_each_word(&letters, count, |position, word| {
+        // A slot is fetched when it is claimed, and written a while later.
+        let mut waiting = [(count as u32, 0); 64];
+        for_each_word(letters, count, |position, word| {
             let next = &mut starts[word + 1];
-            positions[*next as usize] = position as u32;
+            prefetch(positions, *next as usize);
+            let (slot, earlier) = replace(&mut waiting[position % 64], (*next, position as u32));
+            positions[slot as usize] = earlier;
             *next += 1;
         });
-        Self { letters, starts, positions, most: 1024 + 64 * count / WORDS }
+        waiting.into_iter().for_each(|(slot, position)| positions[slot as usize] = position);
+        Self { memory, count }
+    }
+
+    fn number_bytes(count: usize) -> usize {
+        size_of::<u32>() * (WORDS + 2 + count + STEP)
+    }
+
+    pub fn tables(&self) -> Tables<'_> {
+        let (numbers, letters) = self.memory.split_at(Self::number_bytes(self.count));
+        let (starts, positions) = cast_slice(numbers).split_at(WORDS + 2);
+        Tables { starts, positions, letters, most: (1024 + self.count / (WORDS / 64)) as u32 }
+    }
+}
+
+impl Tables<'_> {
+    /// Announces a call of [`Tables::list`].
+    #[inline(always)]
+    pub fn expect(&self, word: u32) {
+        prefetch(self.starts, word as usize);
+    }
+
+    /// The start and length of a word's list of occurrences.
+    #[inline(always)]
+    pub fn list(&self, word: u32) -> (u32, u32) {
+        let [start, end] = *self.starts[word as usize..].first_chunk().expect("one per word");
+        prefetch(self.positions, start as usize);
+        prefetch(self.positions, start as usize + STEP - 1);
+        (start, (end - start).min(self.most))
     }
 
     #[inline(always)]
-    pub fn occurrences(&self, word: u32) -> &[u32] {
-        let [start, end] = [0, 1].map(|side| self.starts[word as usize + side] as usize);
-        &self.positions[start..end.min(start + self.most)]
+    pub fn append(&self, (start, length): (u32, u32), positions: &mut Vec<u32>) {
+        let (list, length) = (&self.positions[start as usize..], length as usize);
+        let end = positions.len() + length;
+        positions.extend_from_slice(&list[..STEP]);
+        if length > STEP {
+            positions.extend_from_slice(&list[STEP..length]);
+        }
+        positions.truncate(end);
     }
 
-    /// The `WINDOW` letters around the word at `position`.
+    /// The `WINDOW` letters around each of `positions`.
     #[inline(always)]
-    pub fn window(&self, position: u32) -> [u8; 16] {
-        let bytes = self.letters[position as usize / 2..].first_chunk().expect("padded");
-        (u128::from_le_bytes(*bytes) >> (position % 2 * 4)).to_le_bytes()
+    pub fn read_windows(&self, positions: &[u32], windows: &mut [[u8; 16]]) {
+        const AHEAD: usize = 48;
+        for (index, (window, &position)) in windows.iter_mut().zip(positions).enumerate() {
+            if let Some(&coming) = positions.get(index + AHEAD) {
+                prefetch(self.letters, coming as usize / 2);
+                prefetch(self.letters, coming as usize / 2 + 15);
+            }
+            let bytes = self.letters[position as usize / 2..].first_chunk().expect("padded");
+            *window = (u128::from_le_bytes(*bytes) >> (position % 2 * 4)).to_le_bytes();
+        }
     }
 }
 
 #[inline(always)]
 fn for_each_word(letters: &[u8], count: usize, mut visit: impl FnMut(usize, usize)) {
     let word = |span: u64| (span & 0xff | span >> 4 & 0xff00 | span >> 12 & 0xf_0000) as usize;
-    for (position, bytes) in (0..count).step_by(2).zip(letters[LEAD / 2..].array_windows()) {
+    for (position, bytes) in (0..count).step_by(2).zip(letters.array_windows()) {
         let span = u64::from_le_bytes(*bytes);
         visit(position, word(span));
         if position + 1 < count {
@@ -106,8 +166,12 @@ pub(super) fn word_of(residues: &[Residue; SPAN]) -> u32 {
 fn every_word_is_found_where_it_occurs() {
     let residues: Vec<_> = (0..501).map(|n| Residue::ALL[n * n / 7 % Residue::COUNT]).collect();
     let words = Words::new(&residues);
-    for (position, span) in residues.array_windows().enumerate() {
-        assert!(words.occurrences(word_of(span)).contains(&(position as u32)));
-        assert_eq!(words.window(position as u32)[LEAD / 2] & 15, LETTER_OF[span[0].index()]);
+    let tables = words.tables();
+    for (position, span) in (0..).zip(residues.array_windows()) {
+        let (mut positions, mut windows) = (Vec::new(), [[0; 16]]);
+        tables.append(tables.list(word_of(span)), &mut positions);
+        assert!(positions.contains(&position));
+        tables.read_windows(&[position], &mut windows);
+        assert_eq!(windows[0][LEAD / 2] & 15, LETTER_OF[span[0].index()]);
     }
 }

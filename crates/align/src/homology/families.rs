@@ -19,7 +19,8 @@ pub fn families(sequences: &[impl AsRef<[Residue]>], evalue: f64) -> Result<Vec<
     let components = Components::new(sequences.len());
     (0..sequences.len()).into_par_iter().for_each(|query| {
         let residues = &sequences[query];
-        let search = Search::new(&index, residues, &rows::of_sequence(residues), settings);
+        let search =
+            Search::new(&index, residues, rows::corrected(&rows::of_sequence(residues)), settings);
         let mut striped = Striped::new(level(), &search.rows);
         for target in search.candidates.iter().map(|candidate| candidate.target) {
             if !components.joined(query, target)
@@ -34,7 +35,7 @@ pub fn families(sequences: &[impl AsRef<[Residue]>], evalue: f64) -> Result<Vec<
 
 /// A union-find forest shared between threads. Skipping a pair that is already joined cannot change
 /// the components, so they do not depend on timing.
-pub(crate) struct Components {
+struct Components {
     /// A parent is never later than its child.
     parents: Vec<AtomicUsize>,
 }
