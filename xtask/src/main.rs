@@ -2,6 +2,7 @@
 
 mod bench;
 mod datasets;
+mod peers;
 mod reproduce;
 mod results;
 mod train;

@@ -6,6 +6,9 @@ pub use composition::Composition;
 mod encoder;
 pub use encoder::Encoder;
 
+mod ngrams;
+pub use ngrams::Ngrams;
+
 pub mod scales;
 
 mod dipeptide;

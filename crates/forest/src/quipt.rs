@@ -32,11 +32,13 @@ pub struct FeatureTest {
 pub struct Quipt {
     /// The highest adjusted p-value that is selected; 0.01 by default.
     pub false_discovery_rate: f64,
+    /// If fewer features pass, this many with the lowest p-values are selected; 0 by default.
+    pub at_least: usize,
 }
 
 impl Default for Quipt {
     fn default() -> Self {
-        Self { false_discovery_rate: 0.01 }
+        Self { false_discovery_rate: 0.01, at_least: 0 }
     }
 }
 
@@ -45,12 +47,23 @@ impl Quipt {
     pub fn select(&self, samples: &BitSamples) -> Result<Vec<usize>> {
         let rate = self.false_discovery_rate;
         Error::require((0.0..=1.0).contains(&rate), "false_discovery_rate", "from 0 to 1")?;
-        let passed = Self::test(samples)?.into_iter().filter(|test| test.adjusted_p_value <= rate);
-        Ok(passed.map(|test| test.feature).collect())
+        let ranked = Self::ranked(samples)?;
+        let passed = ranked.partition_point(|test| test.adjusted_p_value <= rate);
+        let best = ranked.iter().take(passed.max(self.at_least));
+        let mut selected = Vec::from_iter(best.map(|test| test.feature));
+        selected.sort_unstable();
+        Ok(selected)
     }
 
     /// Tests each feature that at least two samples have and at least two lack, in their order.
     pub fn test(samples: &BitSamples) -> Result<Vec<FeatureTest>> {
+        let mut tests = Self::ranked(samples)?;
+        tests.par_sort_unstable_by_key(|test| test.feature);
+        Ok(tests)
+    }
+
+    /// The tests, by ascending p-value.
+    fn ranked(samples: &BitSamples) -> Result<Vec<FeatureTest>> {
         Error::check_size("classes", 2, samples.classes)?;
         let margins = Margins::new(samples.labels.len(), samples.class_sizes()[1]);
         let count = |&feature: &u32| {
@@ -63,7 +76,6 @@ impl Quipt {
         let alike = counts.par_chunk_by(|a, b| a.having == b.having);
         let mut tests: Vec<_> = alike.flat_map_iter(|counts| margins.test(counts)).collect();
         adjust(&mut tests);
-        tests.par_sort_unstable_by_key(|test| test.feature);
         Ok(tests)
     }
 }
@@ -146,7 +158,7 @@ impl Margins {
 
 /// Benjamini-Hochberg adjustment; leaves the tests ordered by p-value.
 fn adjust(tests: &mut [FeatureTest]) {
-    tests.par_sort_unstable_by_key(|test| test.p_value.to_bits());
+    tests.par_sort_unstable_by_key(|test| (test.p_value.to_bits(), test.feature));
     let (count, mut lowest) = (tests.len() as f64, 1.0f64);
     for (rank, test) in tests.iter_mut().enumerate().rev() {
         lowest = lowest.min(test.p_value * count / (rank + 1) as f64);

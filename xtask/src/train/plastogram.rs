@@ -1,8 +1,10 @@
-use anyhow::{Result, bail};
-use plastiloc::Model;
+use anyhow::Result;
+use plastiloc::{Method, Model, Options};
 
 use crate::datasets::Datasets;
 
-pub fn model(_data: &Datasets) -> Result<Model> {
-    bail!("not implemented yet")
+/// All of the authors' curated table. The model holds n-gram splits and two profiles, no sequence.
+pub fn model(data: &Datasets) -> Result<Model> {
+    let table = data.required("plastogram")?;
+    Ok(Model::train(Method::Plastogram, &table.examples, &Options::default())?)
 }
