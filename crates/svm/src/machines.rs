@@ -98,12 +98,23 @@ impl Machines {
 
     /// One row per sample and one column per class: the machines that chose it.
     pub fn votes(&self, features: ArrayView2<'_, f32>) -> Result<Array2<u32>> {
-        Ok(count_votes(self.decision_values(features)?.view(), self.present(), self.classes()))
+        self.votes_of(self.decision_values(features)?.view())
     }
 
     /// Each row's class with the most votes, and the lowest of equals.
     pub fn predict(&self, features: ArrayView2<'_, f32>) -> Result<Vec<usize>> {
-        Ok(self.votes(features)?.outer_iter().map(argmax).collect())
+        self.winners(self.decision_values(features)?.view())
+    }
+
+    /// The [`votes`](Self::votes) that go with decision values.
+    pub fn votes_of(&self, decision_values: ArrayView2<'_, f32>) -> Result<Array2<u32>> {
+        check_features(decision_values, self.parts.machines.len())?;
+        Ok(count_votes(decision_values, self.present(), self.classes()))
+    }
+
+    /// The classes that [`predict`](Self::predict) gives for decision values.
+    pub fn winners(&self, decision_values: ArrayView2<'_, f32>) -> Result<Vec<usize>> {
+        Ok(self.votes_of(decision_values)?.outer_iter().map(argmax).collect())
     }
 
     fn score(&self, batch: ArrayView2<'_, f32>, mut out: ArrayViewMut2<'_, f32>) -> Result<()> {

@@ -39,6 +39,7 @@ pub struct Bench {
 enum Topic {
     Product,
     Svm,
+    Libsvm,
     Forest,
     Hmm,
     Align,
@@ -56,6 +57,7 @@ impl Bench {
             match topic {
                 Topic::Product => product::run(&self, &mut document),
                 Topic::Svm => svm::run(&self, &mut document),
+                Topic::Libsvm => svm::agreement::run(&self, &mut document),
                 Topic::Forest => forest::run(&self, &mut document),
                 Topic::Hmm => hmm::run(&self, &mut document),
                 Topic::Align => align::run(&self, &mut document),
