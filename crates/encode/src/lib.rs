@@ -22,3 +22,12 @@ pub use physicochemical::Physicochemical;
 
 mod pseaac;
 pub use pseaac::PseudoComposition;
+
+mod helices;
+pub use helices::membrane_helices;
+
+mod signals;
+pub use signals::{LumenSignal, SignalGroup, Signals};
+
+mod sites;
+pub use sites::{SiteWeights, Sites};

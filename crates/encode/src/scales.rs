@@ -14,6 +14,33 @@ impl Scale {
         Self(values)
     }
 
+    /// This scale with `value` for each of `letters`.
+    pub(crate) const fn with(mut self, letters: &str, value: f32) -> Self {
+        let mut position = 0;
+        while position < letters.len() {
+            if let Some(residue) = Residue::from_letter(letters.as_bytes()[position]) {
+                self.0[residue.index()] = value;
+            }
+            position += 1;
+        }
+        self
+    }
+
+    /// The same value for every residue, standard or not.
+    pub(crate) const fn flat(value: f32) -> Self {
+        Self([value; Residue::COUNT])
+    }
+
+    /// 1 for each of `letters` and 0 for the rest.
+    pub(crate) const fn any_of(letters: &str) -> Self {
+        Self::flat(0.0).with(letters, 1.0)
+    }
+
+    /// The mean value of a sequence with this composition.
+    pub(crate) fn weigh(&self, composition: &[f32; Residue::STANDARD]) -> f32 {
+        self.0.iter().zip(composition).map(|(value, share)| value * share).sum()
+    }
+
     /// The value of one residue.
     #[inline]
     pub fn of(&self, residue: Residue) -> f32 {
