@@ -1,11 +1,13 @@
 #![doc = include_str!("../README.md")]
 
+mod blend;
 mod columns;
 mod minimize;
 mod multinomial;
 mod stack;
 mod validate;
 
+pub use blend::{Blend, BlendModel, Target};
 pub use columns::Columns;
 pub use minimize::minimize;
 pub use multinomial::{Multinomial, MultinomialModel};
