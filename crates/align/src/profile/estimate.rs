@@ -8,7 +8,7 @@ use plastiloc_seq::Residue;
 use super::Pssm;
 use crate::{
     kernel::{Alignment, GAP},
-    scoring::{BACKGROUND, BLOSUM62, UNGAPPED_LAMBDA},
+    scoring::{BACKGROUND, FINE_BLOSUM62, UNGAPPED_LAMBDA},
 };
 
 const LAMBDA: f32 = UNGAPPED_LAMBDA as f32;
@@ -32,21 +32,48 @@ pub(super) fn from_alignments(query: &[Residue], mut alignments: Vec<Alignment>)
         held.sum::<f32>() / codes.len() as f32
     });
 
-    let mut pssm = Pssm::of_sequence(query);
     let variety: Vec<_> =
         counts.iter().map(|counts| present(&counts[..Residue::STANDARD])).collect();
-    for (position, scores) in pssm.scores.iter_mut().enumerate() {
+    let log_odds = |position: usize| {
         let depth: f32 = counts[position].iter().sum();
-        if depth < 2.0 || variety[position] == 0 {
-            continue;
-        }
         let observations = (observations(&variety, position).min(depth) - 1.0).max(0.0);
         let observed = normalised(from_fn(|acid| weighted[position][acid]));
-        let probabilities = with_pseudocounts(&observed, observations);
-        *scores =
-            from_fn(|acid| ((probabilities[acid] / BACKGROUND[acid]).ln() / LAMBDA).round() as i8);
+        odds(&observed, observations).map(|odds| odds.ln() / LAMBDA)
+    };
+    // A column without a standard amino acid keeps the query's row.
+    let informed = (0..query.len()).filter(|&position| variety[position] > 0);
+    let rows: Vec<Acids> = informed.clone().map(log_odds).collect();
+    let scale = calibration(&rows);
+    let mut pssm = Pssm::of_sequence(query);
+    for (position, row) in informed.zip(rows) {
+        pssm.scores[position] = row.map(|score| rounded(score * scale));
     }
     pssm
+}
+
+fn rounded(score: f32) -> i8 {
+    ((score + 128.5) as i32 - 128).clamp(-127, 127) as i8
+}
+
+/// The factor that gives the rounded scores the λ of BLOSUM62, so that its E-values hold for them.
+fn calibration(rows: &[Acids]) -> f32 {
+    static ODDS: LazyLock<[f32; 256]> =
+        LazyLock::new(|| from_fn(|byte| (LAMBDA * f32::from(byte as i8)).exp()));
+    let odds = &*ODDS;
+    let (mut low, mut high) = (0.5, 1.5);
+    for _ in 0..10 {
+        let scale = (low + high) / 2.0;
+        let mut sums = Acids::default();
+        for row in rows {
+            let scores = row.map(|score| rounded(score * scale));
+            sums.iter_mut()
+                .zip(scores)
+                .for_each(|(sum, score)| *sum += odds[usize::from(score as u8)]);
+        }
+        let expected: f32 = sums.iter().zip(&BACKGROUND).map(|(sum, p)| sum * p).sum();
+        *if expected > rows.len() as f32 { &mut high } else { &mut low } = scale;
+    }
+    low
 }
 
 fn tally(
@@ -92,24 +119,21 @@ fn observations(variety: &[usize], position: usize) -> f32 {
     draws as f32 - excess.clamp(0.0, 1.0)
 }
 
-fn with_pseudocounts(observed: &Acids, observations: f32) -> Acids {
-    /// The probability of each amino acid given each other one, as BLOSUM62 implies.
+/// How much likelier each amino acid is in this column than in proteins at large.
+fn odds(observed: &Acids, observations: f32) -> Acids {
     static SUBSTITUTIONS: LazyLock<[Acids; Residue::STANDARD]> = LazyLock::new(|| {
-        from_fn(|from| {
-            normalised(from_fn(|to| {
-                BACKGROUND[to] * (LAMBDA * f32::from(BLOSUM62[from][to])).exp()
-            }))
-        })
+        FINE_BLOSUM62.map(|row| row.map(|score| (f32::from(score) / 20.0).exp2()))
     });
     let mut prior = Acids::default();
     for (share, substitutions) in observed.iter().zip(&*SUBSTITUTIONS) {
-        prior.iter_mut().zip(substitutions).for_each(|(prior, p)| *prior += share * p);
+        prior.iter_mut().zip(substitutions).for_each(|(prior, odds)| *prior += share * odds);
     }
-    let blend = |prior: &Acids, pseudocounts: f32| {
-        normalised(from_fn(|acid| observations * observed[acid] + pseudocounts * prior[acid]))
+    let blend = |prior: &Acids, pseudocounts: f32| -> Acids {
+        let trust = observations / (observations + pseudocounts);
+        from_fn(|acid| trust * observed[acid] / BACKGROUND[acid] + (1.0 - trust) * prior[acid])
     };
-    let rough = blend(&BACKGROUND, 5.5);
-    let entropy: f32 = rough.iter().zip(&BACKGROUND).map(|(q, p)| q * (q / p).ln()).sum();
+    let rough = blend(&[1.0; Residue::STANDARD], 5.5);
+    let entropy: f32 = rough.iter().zip(&BACKGROUND).map(|(odds, p)| p * odds * odds.ln()).sum();
     let prior_share = 0.0457 / entropy.max(1e-4).powf(0.8);
     if prior_share >= 1.0 {
         prior

@@ -54,7 +54,7 @@ pub struct Index {
 }
 
 impl Index {
-    /// Copies and indexes `references`, on the calling thread.
+    /// Copies and indexes `references`: on the calling thread, or in parallel from 16 M residues up.
     pub fn new(references: impl IntoIterator<Item = impl AsRef<[Residue]>>) -> Result<Self> {
         Sequences::new(references).map(Self::from)
     }
@@ -137,9 +137,8 @@ impl<'a> Search<'a> {
         let cutoff = space.cutoff(settings.evalue);
         let effort = settings.sensitivity.effort();
         let mut segments = Segments::new(index, &rows);
-        dispatch!(level(), simd => seeds::find(simd, index.words.tables(), (query, &rows), &effort, |start, position| {
-            segments.extend(start, position)
-        }));
+        let tables = index.words.tables();
+        dispatch!(level(), simd => seeds::find(simd, tables, (query, &rows), &effort, |seeds| segments.extend(seeds)));
         let strays = effort.strays.0 + effort.strays.1 * sequences.len() as f64;
         let candidates = segments.candidates(space.ungapped_cutoff(strays).min(cutoff));
         Self { sequences, settings, space, rows, cutoff, candidates }

@@ -13,20 +13,27 @@ use crate::rows::Row;
 
 type LetterRow = [i8; 16];
 
-/// Calls `found(query position, database position)` for each seed, in query order.
+/// A word of the query, and a like one of the database.
+pub(super) struct Seed {
+    pub start: u32,
+    pub position: u32,
+}
+
+/// Hands the seeds to `found` some at a time, in query order.
 #[inline(always)]
 pub(super) fn find<S: Simd>(
     simd: S,
     index: Tables,
     (query, rows): (&[Residue], &[Row]),
     effort: &Effort,
-    mut found: impl FnMut(usize, usize),
+    mut found: impl FnMut(&[Seed]),
 ) {
     const WORDS_AT_ONCE: usize = 128;
     let padded = letter_rows(simd, rows);
     let mut spans = query.array_windows::<SPAN>().enumerate().peekable();
     let (mut words, mut lists, mut ends) = (Vec::new(), Vec::new(), Vec::new());
     let (mut positions, mut windows) = (Vec::<u32>::new(), Vec::<[u8; 16]>::new());
+    let mut seeds = Vec::new();
     while let Some(&(first, _)) = spans.peek() {
         words.clear();
         ends.clear();
@@ -59,12 +66,15 @@ pub(super) fn find<S: Simd>(
                 let mut passed = scores.simd_ge(i8::MIN + effort.window).to_bitmask();
                 passed &= u64::MAX >> (64 - (end - at).min(64));
                 while passed != 0 {
-                    found(start, positions[at + passed.trailing_zeros() as usize] as usize);
+                    let position = positions[at + passed.trailing_zeros() as usize];
+                    seeds.push(Seed { start: start as u32, position });
                     passed &= passed - 1;
                 }
             }
             begin = end;
         }
+        found(&seeds);
+        seeds.clear();
     }
 }
 

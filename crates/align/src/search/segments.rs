@@ -2,7 +2,7 @@
 
 use plastiloc_seq::Residue;
 
-use super::Index;
+use super::{Index, STRIDE, memory::prefetch, seeds::Seed};
 use crate::{
     rows::Row,
     scoring::{GAP_EXTEND, GAP_OPEN},
@@ -46,9 +46,25 @@ impl<'a> Segments<'a> {
         Self { index, rows, explored: vec![(0, 0); slots], found: Vec::new() }
     }
 
-    /// Seeds must come in query order.
-    #[inline]
-    pub fn extend(&mut self, start: usize, position: usize) {
+    /// Extends seeds, which come in query order, a little after asking for their memory.
+    pub fn extend(&mut self, seeds: &[Seed]) {
+        const AHEAD: usize = 8;
+        let Index { sequences, first_targets, .. } = self.index;
+        for step in 0..seeds.len() + AHEAD {
+            if let Some(seed) = seeds.get(step) {
+                let position = seed.position as usize;
+                prefetch(first_targets, position / STRIDE);
+                prefetch(sequences.residues(), position.wrapping_sub(30));
+                prefetch(sequences.residues(), position + 34);
+            }
+            if let Some(seed) = seeds.get(step.wrapping_sub(AHEAD)) {
+                self.extend_one(seed.start as usize, seed.position as usize);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn extend_one(&mut self, start: usize, position: usize) {
         let diagonal = position.wrapping_sub(start) as u32;
         let slot = diagonal.wrapping_mul(0x9e37_79b1) >> (32 - self.explored.len().ilog2());
         let explored = &mut self.explored[slot as usize];

@@ -1,10 +1,13 @@
 //! The word index: where each spaced five-letter word of a 16-letter alphabet occurs.
 
-use std::mem::replace;
+use std::{array::from_fn, mem::replace};
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use fearless_simd::{dispatch, prelude::*, u8x64};
 use memmap2::MmapMut;
+use plastiloc_core::simd::level;
 use plastiloc_seq::Residue::{self, *};
+use rayon::prelude::*;
 
 use super::memory::{prefetch, zeroed};
 
@@ -38,6 +41,9 @@ const WORDS: usize = 1 << (4 * PATTERN.len());
 /// Occurrences are copied this many at a time, which spares most lists an unpredictable branch.
 const STEP: usize = 16;
 
+/// Smaller indexes are built on the calling thread.
+const PARALLEL_FROM: usize = 1 << 24;
+
 /// The index in one allocation: `starts`, then `positions`, then `letters`.
 pub(super) struct Words {
     memory: MmapMut,
@@ -60,42 +66,49 @@ impl Words {
     /// A counting sort in O(n). Words that straddle two sequences are harmless, and kept.
     pub fn new(residues: &[Residue]) -> Self {
         let count = (residues.len() + 1).saturating_sub(SPAN);
-        let mut memory = zeroed(Self::number_bytes(count) + residues.len() / 2 + WINDOW);
+        let mut memory = zeroed(Self::number_bytes(count) + residues.len() / 2 + 128);
         let (numbers, letters) = memory.split_at_mut(Self::number_bytes(count));
-        let (starts, positions) = cast_slice_mut::<u8, u32>(numbers).split_at_mut(WORDS + 2);
+        let (starts, mut positions) = cast_slice_mut::<u8, u32>(numbers).split_at_mut(WORDS + 1);
 
         let letter = |residue: &Residue| LETTER_OF[residue.index()];
         let letters = &mut letters[LEAD / 2..];
         let (pairs, odd) = residues.as_chunks::<2>();
-        letters.iter_mut().zip(pairs).for_each(|(byte, [a, b])| *byte = letter(a) | letter(b) << 4);
+        let mut census = [0; 256];
+        for (byte, [a, b]) in letters.iter_mut().zip(pairs) {
+            *byte = letter(a) | letter(b) << 4;
+            census[usize::from(*byte)] += 1;
+        }
         letters[pairs.len()] = odd.first().map_or(0, letter);
 
-        for_each_word(letters, count, |_, word| starts[word + 2] += 1);
-        let mut total = 0;
-        for start in starts.iter_mut() {
-            total += *start;
-            *start = total;
-        }
-        // A slot is fetched when it is claimed, and written a while later.
-        let mut waiting = [(count as u32, 0); 64];
-        for_each_word(letters, count, |position, word| {
-            let next = &mut starts[word + 1];
-            prefetch(positions, *next as usize);
-            let (slot, earlier) = replace(&mut waiting[position % 64], (*next, position as u32));
-            positions[slot as usize] = earlier;
-            *next += 1;
+        // Words are sorted by their last letter first, which leaves sixteen tasks that fit the cache.
+        let mut sizes: [usize; 16] = from_fn(|last| {
+            (0..16).map(|other| census[last << 4 | other] + census[other << 4 | last]).sum()
         });
-        waiting.into_iter().for_each(|(slot, position)| positions[slot as usize] = position);
+        odd.iter().for_each(|residue| sizes[usize::from(letter(residue))] += 1);
+        residues.iter().take(SPAN - 1).for_each(|residue| sizes[usize::from(letter(residue))] -= 1);
+        starts[WORDS] = count as u32;
+        let mut base = 0;
+        let tasks = (0..16).zip(starts.as_chunks_mut().0).map(|(last, starts)| {
+            let positions = positions.split_off_mut(..sizes[usize::from(last)]).expect("counted");
+            let next = base + positions.len() as u32;
+            Task { last, base: replace(&mut base, next), starts, positions }
+        });
+        let run = |task: Task| dispatch!(level(), simd => task.sort(simd, letters, count));
+        if count < PARALLEL_FROM {
+            tasks.for_each(run);
+        } else {
+            tasks.collect::<Vec<_>>().into_par_iter().with_max_len(1).for_each(run);
+        }
         Self { memory, count }
     }
 
     fn number_bytes(count: usize) -> usize {
-        size_of::<u32>() * (WORDS + 2 + count + STEP)
+        size_of::<u32>() * (WORDS + 1 + count + STEP)
     }
 
     pub fn tables(&self) -> Tables<'_> {
         let (numbers, letters) = self.memory.split_at(Self::number_bytes(self.count));
-        let (starts, positions) = cast_slice(numbers).split_at(WORDS + 2);
+        let (starts, positions) = cast_slice(numbers).split_at(WORDS + 1);
         Tables { starts, positions, letters, most: (1024 + self.count / (WORDS / 64)) as u32 }
     }
 }
@@ -142,14 +155,70 @@ impl Tables<'_> {
     }
 }
 
+/// The words that end in one letter.
+struct Task<'a> {
+    last: u8,
+    /// Where `positions` lies among those of all words.
+    base: u32,
+    starts: &'a mut [u32; WORDS / 16],
+    positions: &'a mut [u32],
+}
+
+impl Task<'_> {
+    #[inline(always)]
+    fn sort<S: Simd>(self, simd: S, letters: &[u8], count: usize) {
+        let Self { last, base, starts, positions } = self;
+        for_each_word(simd, letters, count, last, |_, word| starts[word] += 1);
+        let mut total = base;
+        for start in starts.iter_mut() {
+            total += *start;
+            *start = total;
+        }
+        // Each list fills from its end, which leaves its start behind.
+        for_each_word(simd, letters, count, last, |position, word| {
+            starts[word] -= 1;
+            let slot = (starts[word] - base) as usize;
+            prefetch(positions, slot.wrapping_sub(4));
+            positions[slot] = position;
+        });
+    }
+}
+
+/// Visits the position and the other four letters of each of the `count` words that end in `last`.
 #[inline(always)]
-fn for_each_word(letters: &[u8], count: usize, mut visit: impl FnMut(usize, usize)) {
-    let word = |span: u64| (span & 0xff | span >> 4 & 0xff00 | span >> 12 & 0xf_0000) as usize;
-    for (position, bytes) in (0..count).step_by(2).zip(letters.array_windows()) {
-        let span = u64::from_le_bytes(*bytes);
-        visit(position, word(span));
-        if position + 1 < count {
-            visit(position + 1, word(span >> 4));
+fn for_each_word<S: Simd>(
+    simd: S,
+    letters: &[u8],
+    count: usize,
+    last: u8,
+    mut visit: impl FnMut(u32, usize),
+) {
+    const BLOCK: usize = 4096;
+    let offsets = u8x64::from_fn(simd, |lane| 2 * lane as u8);
+    let mut found = [0u16; BLOCK + 64];
+    for block in (0..count).step_by(BLOCK) {
+        let mut length = 0;
+        for first in (0..BLOCK.min(count - block)).step_by(128) {
+            // A word's last letter is the high half of its fourth byte, or the low half of its fifth.
+            let bytes = &letters[(block + first) / 2..][..68];
+            let ends = [
+                u8x64::from_slice(simd, &bytes[3..67]) >> 4,
+                u8x64::from_slice(simd, &bytes[4..]) & 15,
+            ];
+            for (parity, ends) in (0..).zip(ends) {
+                let matches = ends.simd_eq(last);
+                let (low, high) = offsets.compress(matches).widen();
+                (low + (first as u16 + parity)).store_slice(&mut found[length..][..32]);
+                (high + (first as u16 + parity)).store_slice(&mut found[length + 32..][..32]);
+                length += matches.to_bitmask().count_ones() as usize;
+            }
+        }
+        for position in
+            found[..length].iter().map(|&offset| block + usize::from(offset)).filter(|&p| p < count)
+        {
+            let bytes = letters[position / 2..].first_chunk().expect("padded");
+            let span = u32::from_le_bytes(*bytes) >> (position % 2 * 4);
+            visit(position as u32, (span & 0xff | span >> 4 & 0xff00) as usize);
         }
     }
 }
