@@ -31,3 +31,6 @@ pub use signals::{LumenSignal, SignalGroup, Signals};
 
 mod sites;
 pub use sites::{SiteWeights, Sites};
+
+mod correlation;
+pub use correlation::CorrelationFactors;

@@ -32,6 +32,7 @@ pub use plastiloc_core as core;
 pub use plastiloc_encode as encode;
 pub use plastiloc_forest as forest;
 pub use plastiloc_hmm as hmm;
+pub use plastiloc_knn as knn;
 pub use plastiloc_metrics as metrics;
 #[cfg(feature = "report")]
 pub use plastiloc_report as report;
