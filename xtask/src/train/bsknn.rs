@@ -1,8 +1,10 @@
-use anyhow::{Result, bail};
-use plastiloc::Model;
+use anyhow::Result;
+use plastiloc::{Method, Model, Options};
 
 use crate::datasets::Datasets;
 
-pub fn model(_data: &Datasets) -> Result<Model> {
-    bail!("not implemented yet")
+/// The model carries its references, so they come from Swiss-Prot alone.
+pub fn model(data: &Datasets) -> Result<Model> {
+    let references = data.swissprot("s60-rebuilt")?;
+    Ok(Model::train(Method::Bsknn, &references.examples, &Options::default())?)
 }

@@ -4,7 +4,7 @@ mod bsknn;
 mod default;
 mod plastogram;
 mod plpred;
-mod schloro;
+pub mod schloro;
 
 use std::time::Instant;
 
