@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::score::{BLOCK, Bytes};
 
 pub(crate) const BINS: usize = 64;
+/// The share of cuts that is spread by value rather than by rank.
+const BY_VALUE: f64 = 0.3;
 
 /// For each feature, the ascending cuts between its bins. A value's bin is the number of cuts
 /// below it.
@@ -21,6 +23,14 @@ impl Bins {
 
     pub fn width(&self) -> usize {
         self.0.len()
+    }
+
+    /// Of a feature's cuts from `first` to `last`, the one nearest in value to their middle.
+    pub fn middle(&self, feature: usize, first: u8, last: u8) -> u8 {
+        let cuts = &self.0[feature][first.into()..=last.into()];
+        let middle = cuts[0].midpoint(cuts[cuts.len() - 1]);
+        let nearer_to_next = |pair: &&[f32]| pair[0].midpoint(pair[1]) < middle;
+        first + cuts.windows(2).filter(nearer_to_next).count() as u8
     }
 
     /// The bins of at most [`BLOCK`] rows, feature by feature.
@@ -50,8 +60,8 @@ impl Bins {
     }
 }
 
-/// Cuts that are spread mostly by rank and partly by value, so that a wide gap before a few
-/// outlying samples gets one too.
+/// Cuts that are spread mostly by rank and partly by value, so that wide gaps get some too: a few
+/// outlying samples can be set apart, and a threshold can lie anywhere between two clusters.
 fn cuts(column: ArrayView1<'_, f32>) -> Vec<f32> {
     let mut keys: Vec<i32> = column.iter().map(|value| ordered(value.to_bits() as i32)).collect();
     keys.sort_unstable();
@@ -62,19 +72,25 @@ fn cuts(column: ArrayView1<'_, f32>) -> Vec<f32> {
     }
     let range = f64::from(values[values.len() - 1]) - f64::from(values[0]);
     let mass = |pair: &[&[f32]]| {
-        let by_rank = pair[0].len() as f64 / values.len() as f64;
-        let by_value = (f64::from(pair[1][0]) - f64::from(pair[0][0])) / range;
-        (0.75 * by_rank + 0.25 * by_value).min(1.0 / BINS as f64)
+        let by_rank = (1.0 - BY_VALUE) * pair[0].len() as f64 / values.len() as f64;
+        let by_value = BY_VALUE * (f64::from(pair[1][0]) - f64::from(pair[0][0])) / range;
+        // However many samples are tied, they need one bin.
+        by_rank.min(1.0 / BINS as f64) + by_value
     };
     let step = runs.windows(2).map(mass).sum::<f64>() / BINS as f64;
     let (mut cuts, mut passed) = (Vec::new(), 0.0);
     for pair in runs.windows(2) {
         passed += mass(pair);
-        if passed >= step && cuts.len() < BINS - 1 {
-            cuts.push(between(pair[0][0], pair[1][0]));
-            passed %= step;
+        if passed >= step {
+            let parts = (passed / step).floor();
+            let (low, high) = (f64::from(pair[0][0]), f64::from(pair[1][0]));
+            let edge = |part: u32| (low + (high - low) * f64::from(part) / parts) as f32;
+            cuts.extend((0..parts as u32).map(|part| between(edge(part), edge(part + 1))));
+            passed -= parts * step;
         }
     }
+    cuts.dedup();
+    cuts.truncate(BINS - 1);
     cuts
 }
 

@@ -40,7 +40,7 @@ impl Forest {
             weights: samples.weights(),
             features: (0..bins.width() as u32).collect(),
         };
-        let table = BinnedRows::new(&blocks, bins.width(), self.splits);
+        let table = BinnedRows::new(&blocks, &bins, self.splits);
         Ok((Growth::new(self, &table, &task)?, bins, blocks))
     }
 }

@@ -140,6 +140,7 @@ impl<'a, T: Table> Grower<'a, T> {
             gap_above = gap_above.min(value.wrapping_sub(split.threshold + 1));
         }
         samples[low..].copy_from_slice(&spare[..high]);
-        (low, split.threshold - gap_below + (gap_below + gap_above) / 2)
+        let (first, last) = (split.threshold - gap_below, split.threshold + gap_above);
+        (low, self.table.middle(split.feature, first, last))
     }
 }

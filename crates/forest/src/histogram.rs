@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::{
     Splits,
-    bins::BINS,
+    bins::{BINS, Bins},
     score::{BLOCK, Bytes},
     split::{Drawn, LANES, Node, Sides, Split, Table},
 };
@@ -16,7 +16,8 @@ use crate::{
 const WINDOW: usize = 128;
 
 /// Each sample's bins lie together, so a small node stays in the cache whatever features it draws.
-pub(crate) struct BinnedRows {
+pub(crate) struct BinnedRows<'a> {
+    cuts: &'a Bins,
     bins: Vec<u8>,
     width: usize,
     splits: Splits,
@@ -44,15 +45,16 @@ type Range = ([u8; LANES], [u8; LANES]);
 /// For each lane, a threshold and its purity.
 type Candidates = ([u32; LANES], [f32; LANES]);
 
-impl BinnedRows {
-    pub fn new(blocks: &[Vec<Bytes>], width: usize, splits: Splits) -> Self {
+impl<'a> BinnedRows<'a> {
+    pub fn new(blocks: &[Vec<Bytes>], cuts: &'a Bins, splits: Splits) -> Self {
+        let width = cuts.width();
         let mut bins = vec![0; blocks.len() * BLOCK * width + WINDOW];
         bins.par_chunks_mut(BLOCK * width).zip(blocks).for_each(|(rows, columns)| {
             for (row, bins) in rows.chunks_mut(width).enumerate() {
                 bins.iter_mut().zip(columns).for_each(|(bin, column)| *bin = column.0[row]);
             }
         });
-        Self { bins, width, splits }
+        Self { cuts, bins, width, splits }
     }
 
     #[inline(always)]
@@ -185,12 +187,16 @@ fn random_thresholds<S: Simd>(
     (thresholds, sides.purity(node.weight))
 }
 
-impl Table for BinnedRows {
+impl Table for BinnedRows<'_> {
     type Scratch = Scratch;
 
     fn column(&self, feature: u32) -> impl Fn(u32) -> u8 {
         let (bins, width) = (&self.bins[feature as usize..], self.width);
         move |row| bins[row as usize * width]
+    }
+
+    fn middle(&self, feature: u32, first: u8, last: u8) -> u8 {
+        self.cuts.middle(feature as usize, first, last)
     }
 
     fn best_split(

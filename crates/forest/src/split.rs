@@ -85,6 +85,11 @@ pub(crate) trait Table: Sync {
     /// One feature's value, by row.
     fn column(&self, feature: u32) -> impl Fn(u32) -> u8;
 
+    /// The threshold in the middle of the range from `first` to `last`, all of which split alike.
+    fn middle(&self, _feature: u32, first: u8, _last: u8) -> u8 {
+        first
+    }
+
     /// The best split on any of `features` that leaves neither child empty.
     fn best_split(
         &self,

@@ -86,6 +86,24 @@ fn a_few_outlying_samples_get_their_own_bin() {
     assert_eq!(model.predict(features.view()), Ok(labels));
 }
 
+#[test]
+fn a_threshold_lies_midway_between_its_samples_wherever_others_crowd() {
+    for crowd in [0.0, 0.2, 0.6, 0.8] {
+        // The second feature sets class 2 apart; the first then splits 0..0.1 from 0.9..1.
+        let (jitter, labels) = (noise(1200, 1), Vec::from_iter((0..1200).map(|r| (r % 6).min(2))));
+        let features = Array2::from_shape_fn((1200, 2), |(row, column)| match column {
+            0 => [0.0, 0.9, crowd + 0.05][labels[row]] + 0.1 * jitter[[row, 0]],
+            _ => f32::from(labels[row] == 2),
+        });
+        let model = whole_tree().fit(&Samples::new(features.view(), &labels).unwrap()).unwrap();
+        assert_eq!(
+            model.predict(array![[0.45, 0.0], [0.55, 0.0]].view()),
+            Ok(vec![0, 1]),
+            "{crowd}"
+        );
+    }
+}
+
 fn gini(labels: &[usize]) -> f32 {
     let share = |class| labels.iter().filter(|&&l| l == class).count() as f32 / labels.len() as f32;
     labels.iter().map(|&label| 1.0 - share(label)).sum()
