@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use super::lower::{Learner, Lower, LowerModel, Queries};
 use crate::{Class, Error, Example, Method, Result};
 
-/// In a small table few n-grams are significant, or none; a forest then takes this many of the best.
-const FEWEST_NGRAMS: usize = 20;
+/// Between small or similar classes few n-grams are significant, or none; a forest then takes this
+/// many of the best.
+const FEWEST_NGRAMS: usize = 100;
 
 /// The examples that have a class, encoded once for all models.
 pub(super) struct Training<'a> {
