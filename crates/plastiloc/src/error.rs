@@ -26,6 +26,9 @@ pub enum Error {
     /// An estimator refused its input or its settings.
     #[error(transparent)]
     Numeric(#[from] plastiloc_core::Error),
+    /// A database or a profile cannot be used.
+    #[error(transparent)]
+    Align(#[from] plastiloc_align::Error),
     /// The examples lack the labels that the method learns from.
     #[error("`{method}` has nothing to learn: it needs {needs}")]
     NoLabels {

@@ -1,0 +1,138 @@
+//! Annotated proteins, and what they say about their relatives.
+
+use std::sync::OnceLock;
+
+use ndarray::Array3;
+use plastiloc_align::{Hit, Index, Sensitivity, Settings};
+use plastiloc_seq::Residue;
+use serde::{Deserialize, Serialize};
+
+use super::Topic;
+use crate::{Example, Labels, Result};
+
+/// The first stage sees every protein, so it looks only for close relatives.
+const CLOSE: Settings = Settings { max_hits: 2, ..Settings::FAST };
+const REMOTE: Settings =
+    Settings { sensitivity: Sensitivity::Sensitive, evalue: 0.01, max_hits: 5 };
+/// The number of values by which relatives support a class.
+pub(super) const SUPPORTS: usize = 2;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct References {
+    index: Index,
+    entries: Vec<Reference>,
+    /// The entries with a compartment or a pathway, and an index of them alone.
+    #[serde(skip)]
+    located: OnceLock<Option<(Vec<usize>, Index)>>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Reference {
+    pub id: String,
+    pub labels: Labels,
+}
+
+/// A protein's relatives, the best first.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Relatives {
+    /// Among all the references.
+    pub close: Vec<Relative>,
+    /// Among those with a place inside the plastid.
+    pub located: Vec<Relative>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Relative {
+    pub entry: usize,
+    pub bits: f32,
+    /// Bits per residue of the shorter protein: about 2 for identical ones.
+    pub closeness: f32,
+}
+
+impl References {
+    pub fn new(examples: &[&Example]) -> Result<Self> {
+        let entry = |example: &&Example| Reference {
+            id: example.protein.id.clone(),
+            labels: example.labels.clone(),
+        };
+        Ok(Self {
+            index: Index::new(examples)?,
+            entries: examples.iter().map(entry).collect(),
+            located: OnceLock::new(),
+        })
+    }
+
+    pub fn get(&self, relative: &Relative) -> Option<&Reference> {
+        self.entries.get(relative.entry)
+    }
+
+    /// Searches every entry but `left_out`; the located ones only if `thorough`.
+    pub fn relatives(
+        &self,
+        query: &[Residue],
+        thorough: bool,
+        left_out: Option<usize>,
+    ) -> Relatives {
+        let search = |index: &Index, settings, entry_of: &dyn Fn(usize) -> usize| {
+            let relative = |hit: Hit| {
+                // A short perfect match is weaker evidence than a long one.
+                let shorter = query.len().min(index.sequences()[hit.target].len()) + 20;
+                Relative {
+                    entry: entry_of(hit.target),
+                    bits: hit.bits,
+                    closeness: hit.bits / shorter as f32,
+                }
+            };
+            index
+                .search_among(query, settings, |target| Some(entry_of(target)) != left_out)
+                .into_iter()
+                .map(relative)
+                .collect()
+        };
+        let located = if thorough { self.located().as_ref() } else { None };
+        Relatives {
+            close: search(&self.index, CLOSE, &|target| target),
+            located: located.map_or(Vec::new(), |(entries, index)| {
+                search(index, REMOTE, &|target| entries[target])
+            }),
+        }
+    }
+
+    fn located(&self) -> &Option<(Vec<usize>, Index)> {
+        self.located.get_or_init(|| {
+            let all = self.entries.iter().zip(self.index.sequences().iter()).enumerate();
+            let located = all.filter(|(_, (entry, _))| {
+                !entry.labels.compartments.is_empty() || entry.labels.pathway.is_some()
+            });
+            let (entries, sequences): (Vec<usize>, Vec<&[Residue]>) =
+                located.map(|(entry, (_, sequence))| (entry, sequence)).unzip();
+            Some((entries, Index::new(sequences).ok()?))
+        })
+    }
+
+    /// By protein and class of the topic: the significance and the closeness of the best relative
+    /// that has the class.
+    pub fn support<'a>(
+        &self,
+        topic: Topic,
+        relatives: impl ExactSizeIterator<Item = &'a Relatives>,
+    ) -> Array3<f32> {
+        let mut support = Array3::<f32>::zeros((relatives.len(), topic.classes().len(), SUPPORTS));
+        for (row, Relatives { close, located }) in relatives.enumerate() {
+            for relative in close.iter().chain(located.iter().filter(|_| !topic.screens())) {
+                let significance = ((relative.bits - 25.0).max(0.0) / 20.0).ln_1p().min(3.0);
+                for class in self
+                    .get(relative)
+                    .map_or(Vec::new(), |reference| topic.answers(&reference.labels))
+                {
+                    for (source, value) in
+                        [significance, relative.closeness].into_iter().enumerate()
+                    {
+                        support[[row, class, source]] = support[[row, class, source]].max(value);
+                    }
+                }
+            }
+        }
+        support
+    }
+}
