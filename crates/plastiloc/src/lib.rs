@@ -3,6 +3,7 @@
 mod atomic;
 mod error;
 pub mod evaluate;
+mod explain;
 mod flags;
 mod labels;
 pub mod methods;
@@ -15,6 +16,7 @@ pub mod table;
 
 pub use atomic::AtomicFile;
 pub use error::{Error, Result};
+pub use explain::{Explanation, Homologue};
 pub use flags::Flag;
 pub use labels::{
     Class, Compartment, EnvelopeMembrane, Labels, MembraneType, Origin, Pathway, PlastidType,

@@ -14,7 +14,7 @@ use crate::{
 /// A model with no first stage of its own runs behind that of the embedded default, so that a
 /// whole proteome never comes back as all plastid.
 pub struct Predictor {
-    model: Box<dyn Stages>,
+    pub(crate) model: Box<dyn Stages>,
     /// The embedded default, opened only once its first stage is needed.
     fallback: OnceLock<Box<dyn Stages>>,
     /// `None` when every protein is taken to be plastid.
@@ -96,9 +96,7 @@ impl Predictor {
                     0.25 < p_plastid && p_plastid < 0.75,
                     Flag::UncertainPlastid,
                 )]));
-                prediction.flags.extend(
-                    flags.into_iter().filter(|&flag| plastid || flag != Flag::MitochondrialLike),
-                );
+                prediction.flags.extend(flags);
             }
         } else {
             rows.iter().for_each(|&row| predictions[row].plastid = Some(true));

@@ -4,7 +4,7 @@
 use plastiloc_seq::Protein;
 use rayon::prelude::*;
 
-use crate::{Flag, Location, Options, Result};
+use crate::{Flag, Homologue, Location, Options, Result};
 
 /// A fitted method.
 pub(crate) trait Stages: Send + Sync {
@@ -15,6 +15,11 @@ pub(crate) trait Stages: Send + Sync {
 
     /// Its answer to "where in the plastid?", if it has learned one.
     fn locate(&self) -> Option<&dyn Stage<Location>>;
+
+    /// The annotated proteins that it finds related to `protein`, the best first.
+    fn homologues(&self, _protein: &Protein) -> Vec<Homologue> {
+        Vec::new()
+    }
 
     /// Opens whatever it needs from outside the model file.
     fn configure(&mut self, _options: &Options) -> Result<()> {

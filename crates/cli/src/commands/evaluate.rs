@@ -31,6 +31,9 @@ struct Protocol {
     /// Cross-validate over K random, stratified folds
     #[arg(long, value_name = "K")]
     folds: Option<usize>,
+    /// Cross-validate over K folds that keep protein families whole
+    #[arg(long, value_name = "K")]
+    family_folds: Option<usize>,
     /// Leave each protein out in turn
     #[arg(long)]
     jackknife: bool,
@@ -73,8 +76,19 @@ impl Evaluate {
         let splits = match &self.protocol {
             Protocol { split: Some(column), .. } => Split::by_column(table, column)?,
             Protocol { folds: Some(count), .. } => Split::at_random(table, *count, options.seed)?,
+            Protocol { family_folds: Some(count), .. } => {
+                Split::by_families(table, *count, options.seed)?
+            }
             _ => Split::by_folds(&Folds::leave_one_out(table.examples.len())),
         };
+        let related = Split::close_homologues(table, &splits)?;
+        if related > 0 {
+            let tested: usize = splits.iter().map(|split| split.test.len()).sum();
+            tell(format_args!(
+                "warning: {related} of {tested} test proteins have a close homologue in training; \
+                 --family-folds measures accuracy on new families"
+            ));
+        }
         let mut outcomes = Vec::new();
         for split in splits.chunks(1).progress() {
             outcomes.extend(evaluate::run(table, split, self.training.method, &options)?);

@@ -2,6 +2,7 @@
 
 mod completions;
 mod evaluate;
+mod explain;
 mod predict;
 mod train;
 
@@ -9,6 +10,8 @@ mod train;
 pub enum Command {
     /// Annotate every protein of some FASTA files
     Predict(predict::Predict),
+    /// Show the evidence behind the calls for chosen proteins
+    Explain(explain::Explain),
     /// Fit a model to labelled proteins
     Train(train::Train),
     /// Score a method, or another tool's predictions, against labels
@@ -21,6 +24,7 @@ impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
             Self::Predict(command) => command.run(),
+            Self::Explain(command) => command.run(),
             Self::Train(command) => command.run(),
             Self::Evaluate(command) => command.run(),
             Self::Completions(command) => command.run(),

@@ -1,6 +1,6 @@
 //! Predictions as text.
 
-mod columns;
+pub mod columns;
 mod gff3;
 
 use std::io::{self, Write};

@@ -1,6 +1,10 @@
-use plastiloc_core::{Folds, Seed};
+use std::collections::HashSet;
 
-use crate::{Error, Result, Table, table::normalize};
+use plastiloc_align::{Index, Settings};
+use plastiloc_core::{Folds, Seed};
+use rayon::prelude::*;
+
+use crate::{Error, Example, Result, Table, table::normalize};
 
 /// Rows of a table to train on, and rows to test on.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -68,6 +72,32 @@ impl Split {
     /// `count` random folds with each combination of labels spread evenly.
     pub fn at_random(table: &Table, count: usize, seed: Seed) -> Result<Vec<Self>> {
         Self::by_groups(table, &Vec::from_iter(0..table.examples.len()), count, seed)
+    }
+
+    /// `count` folds that keep families whole: proteins linked by alignments of E ≤ 0.001.
+    pub fn by_families(table: &Table, count: usize, seed: Seed) -> Result<Vec<Self>> {
+        Self::by_groups(table, &plastiloc_align::families(&table.examples, 1e-3)?, count, seed)
+    }
+
+    /// The number of test proteins, over all the splits, with a close homologue among their training
+    /// proteins: one that scores at least 0.8 bits per residue, which is about 45% identity.
+    pub fn close_homologues(table: &Table, splits: &[Self]) -> Result<usize> {
+        let index = Index::new(&table.examples)?;
+        let in_split = |split: &Self| {
+            let train: HashSet<usize> = split.train.iter().copied().collect();
+            let has_homologue = |example: &&Example| {
+                let hits = index
+                    .search_among(example.as_ref(), Settings::FAST, |row| train.contains(&row));
+                hits.iter().any(|hit| hit.bits >= 0.8 * example.as_ref().len() as f32)
+            };
+            split
+                .test
+                .par_iter()
+                .filter_map(|&row| table.examples.get(row))
+                .filter(has_homologue)
+                .count()
+        };
+        Ok(splits.iter().map(in_split).sum())
     }
 
     /// One split for each fold.

@@ -192,25 +192,32 @@ impl Cells<'_> {
     }
 }
 
+fn join(values: impl IntoIterator<Item: Display>) -> String {
+    Vec::from_iter(values.into_iter().map(|value| value.to_string())).join(";")
+}
+
+impl Labels {
+    /// The `location` cell that gives these labels; empty if the location is unknown.
+    pub fn location(&self) -> String {
+        let place = |compartment: &Compartment| match compartment {
+            Compartment::Envelope if !self.envelope_membranes.is_empty() => {
+                join(self.envelope_membranes.iter().map(|side| format!("{side}_membrane")))
+            }
+            _ => compartment.to_string(),
+        };
+        match self.compartments.is_empty() {
+            true => join(self.plastid.map(|plastid| if plastid { "plastid" } else { "other" })),
+            false => join(self.compartments.iter().map(place)),
+        }
+    }
+}
+
 /// The cells of an example that are not blank.
 pub(super) fn cells_of(example: &Example) -> Vec<(&str, String)> {
-    fn join(values: impl IntoIterator<Item: Display>) -> String {
-        Vec::from_iter(values.into_iter().map(|value| value.to_string())).join(";")
-    }
     let yes_or_no = |value: Option<bool>| join(value.map(|yes| if yes { "yes" } else { "no" }));
     let Example { protein, labels, notes } = example;
-    let place = |compartment: &Compartment| match compartment {
-        Compartment::Envelope if !labels.envelope_membranes.is_empty() => {
-            join(labels.envelope_membranes.iter().map(|side| format!("{side}_membrane")))
-        }
-        _ => compartment.to_string(),
-    };
-    let location = match labels.compartments.is_empty() {
-        true => join(labels.plastid.map(|plastid| if plastid { "plastid" } else { "other" })),
-        false => join(labels.compartments.iter().map(place)),
-    };
     let label_cells = [
-        location,
+        labels.location(),
         join(labels.origin),
         join(labels.pathway),
         join(&labels.plastid_types),
