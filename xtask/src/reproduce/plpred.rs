@@ -2,6 +2,7 @@
 
 mod composition;
 mod plastid;
+mod similarity;
 mod types;
 
 use anyhow::{Context, Result};
@@ -41,12 +42,14 @@ impl Experiment {
             table
         };
         let first = Dataset::new(Phase::Plastid, &plants.examples).context("no plastid labels")?;
+        similarity::report(&first, &mut document)?;
         plastid::report(&Study::of(first)?, data, &mut document)?;
 
         document.heading("Phase II: the type of plastid");
         let typed = data.benchmark("plastid-types")?;
         if let Some(table) = &typed {
             let second = Dataset::new(Phase::Type, &table.examples).context("no type labels")?;
+            similarity::report(&second, &mut document)?;
             types::report(&Study::of(second)?, table, &mut document)?;
         } else {
             document.text("Not run: the plastid-types table is not under --data.");

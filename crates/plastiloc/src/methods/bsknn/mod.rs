@@ -6,7 +6,7 @@
 
 mod comparison;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 
 use ndarray::{Array2, Axis};
 use plastiloc_align::{Sequences, Targets, bits};

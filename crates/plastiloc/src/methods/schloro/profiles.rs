@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use plastiloc_align::{Index, Iterations, Pssm, Sequences};
+use plastiloc_align::{Index, Iterations, Pssm, Sensitivity, Sequences, Settings};
 use plastiloc_encode::scales::KYTE_DOOLITTLE;
 use plastiloc_seq::{Protein, Residue, fasta};
 use rayon::prelude::*;
@@ -51,13 +51,20 @@ impl Description {
 /// Where profiles come from.
 #[derive(Debug, Clone)]
 pub enum Profiles {
-    /// Three rounds of search at E = 0.001.
+    /// A [search](Self::SEARCH) of these sequences.
     Database(Index),
     /// PSI-BLAST's ASCII files, named `ID.pssm`.
     Folder(PathBuf),
 }
 
 impl Profiles {
+    /// The paper's three rounds at E = 0.001. A thorough search takes five times as long and
+    /// predicts no better.
+    pub const SEARCH: Iterations = Iterations {
+        rounds: 3,
+        search: Settings { sensitivity: Sensitivity::Sensitive, ..Settings::THOROUGH },
+    };
+
     /// Indexes the proteins of a FASTA file, plain or gzipped.
     pub fn from_fasta(path: &Path) -> Result<Self> {
         Error::in_file(path, || {
@@ -91,7 +98,7 @@ impl Profiles {
     ) -> Result<Vec<Description>> {
         let describe = |protein: &Protein| {
             let pssm = match self {
-                Self::Database(index) => index.profile(&protein.residues, Iterations::default()),
+                Self::Database(index) => index.profile(&protein.residues, Self::SEARCH),
                 Self::Folder(folder) => read(folder, protein)?,
             };
             Ok(Description::new(&protein.residues, &pssm))
