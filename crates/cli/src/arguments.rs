@@ -77,6 +77,19 @@ impl PredictorArguments {
     }
 }
 
+impl std::fmt::Display for PredictorArguments {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.model {
+            Some(path) => write!(f, "model {}", path.file_name().unwrap_or_default().display())?,
+            None => write!(f, "method {}", self.method)?,
+        }
+        match self.assume_plastid {
+            true => write!(f, ", plastid assumed"),
+            false => write!(f, ", threshold {}", self.threshold),
+        }
+    }
+}
+
 /// What to train, and on what.
 #[derive(clap::Args)]
 pub struct TrainingArguments {

@@ -5,6 +5,7 @@ mod commands;
 mod destination;
 mod input;
 mod output;
+mod page;
 mod summary;
 
 use std::{io, num::NonZeroU16, process::ExitCode};

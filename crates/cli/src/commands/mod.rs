@@ -1,9 +1,11 @@
 //! One file per command.
 
 mod completions;
+mod encode;
 mod evaluate;
 mod explain;
 mod predict;
+mod split;
 mod train;
 
 #[derive(clap::Subcommand)]
@@ -16,6 +18,10 @@ pub enum Command {
     Train(train::Train),
     /// Score a method, or another tool's predictions, against labels
     Evaluate(evaluate::Evaluate),
+    /// Remove near-duplicates from a labelled table, and divide it so that relatives stay together
+    Split(split::Split),
+    /// Write proteins as features, in TSV or libsvm format
+    Encode(encode::Encode),
     /// Print a completion script for a shell
     Completions(completions::Completions),
 }
@@ -27,6 +33,8 @@ impl Command {
             Self::Explain(command) => command.run(),
             Self::Train(command) => command.run(),
             Self::Evaluate(command) => command.run(),
+            Self::Split(command) => command.run(),
+            Self::Encode(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

@@ -10,6 +10,7 @@ use crate::{
     destination::Destination,
     input::Input,
     output::{Format, Writer},
+    page::{self, Report},
     summary::Summary,
     tell,
 };
@@ -31,6 +32,9 @@ pub struct Predict {
     #[arg(long, value_name = "PLACE", required_if_eq("format", "fasta"))]
     #[arg(value_parser = PossibleValuesParser::new(["plastid"].iter().chain(Compartment::VARIANTS)))]
     only: Option<String>,
+    /// Also write a self-contained HTML page with counts, confidence and a searchable table
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
     /// Show no progress bar and no summary
     #[arg(short, long)]
     quiet: bool,
@@ -41,7 +45,10 @@ pub struct Predict {
 impl Predict {
     pub fn run(self) -> Result<()> {
         let inputs = self.input.files.iter().chain(&self.predictor.model);
-        let mut destination = Destination::open(self.output.as_deref(), inputs)?;
+        let mut destination = Destination::open(self.output.as_deref(), inputs.clone())?;
+        let page = page::blank(&self.input.files, &self.predictor);
+        let open = |path| Report::open(path, page, self.output.as_deref(), inputs);
+        let mut report = self.report.as_deref().map(open).transpose()?;
         let mut batches = self.input.batches(self.quiet)?;
         let predictor = self.predictor.predictor()?;
         let score_names = if self.scores { predictor.score_names()? } else { Vec::new() };
@@ -55,6 +62,7 @@ impl Predict {
             for (protein, prediction) in proteins.iter().zip(predictor.predict(&proteins)?) {
                 number += 1;
                 summary.add(protein, &prediction);
+                report.iter_mut().for_each(|report| report.add(protein, &prediction));
                 if self.wants(&prediction) {
                     writer.record(&mut text, number, protein, &prediction)?;
                 }
@@ -64,6 +72,7 @@ impl Predict {
         }
         drop(batches);
         destination.finish()?;
+        report.map(Report::finish).transpose()?;
         if let Some(warning) = summary.warning() {
             tell(warning);
         }
