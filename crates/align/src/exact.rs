@@ -77,7 +77,7 @@ impl Targets {
     }
 
     /// Reports the score of each target from rank `from` on.
-    fn visit(
+    pub(crate) fn visit(
         &self,
         level: Level,
         query: &[Residue],

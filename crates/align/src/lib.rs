@@ -9,6 +9,8 @@ mod rows;
 mod scoring;
 mod search;
 mod sequences;
+#[cfg(test)]
+mod testing;
 
 pub use error::{Error, Result};
 pub use exact::{Targets, all_against_all, score};

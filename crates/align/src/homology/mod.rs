@@ -4,6 +4,8 @@ mod families;
 mod identity;
 mod partition;
 mod reduce;
+#[cfg(test)]
+mod tests;
 
 pub use families::families;
 pub use identity::{Identity, identities, identity};

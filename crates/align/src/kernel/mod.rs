@@ -7,6 +7,8 @@
 mod batch;
 mod scalar;
 mod striped;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 pub(crate) use batch::Batch;

@@ -17,6 +17,12 @@ pub(crate) struct Alignment {
     pub codes: Vec<u8>,
 }
 
+impl Alignment {
+    pub fn end(&self) -> usize {
+        self.start + self.codes.len()
+    }
+}
+
 impl Striped<'_> {
     /// The best score and its alignment. For a pair of giants, the alignment is only the last part.
     pub fn align(&mut self, target: &[Residue]) -> (i32, Alignment) {

@@ -1,8 +1,11 @@
 //! Iterated profile search, after PSI-BLAST (Altschul et al. 1997).
 
 mod ascii;
+mod columns;
 mod estimate;
 mod pssm;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashSet;
 

@@ -8,6 +8,8 @@ mod memory;
 mod seeds;
 mod segments;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use std::{cmp::Reverse, sync::Arc};
@@ -160,8 +162,14 @@ impl<'a> Search<'a> {
     /// Keeps the candidates that could be reported. Where many are doubtful, the 8-bit kernel
     /// settles them at a fraction of the cost of aligning each.
     fn shortlist(&mut self) {
-        // Estimates rank targets only roughly, so a few more are aligned than are wanted.
+        // Estimates rank targets only roughly, so the close runners-up are aligned too.
         let wanted = self.settings.max_hits;
+        if let Some(last) = self.candidates.get(wanted.wrapping_sub(1)) {
+            let close = self
+                .candidates
+                .partition_point(|next| next.estimate >= last.estimate - last.estimate / 4);
+            self.candidates.truncate(close);
+        }
         self.candidates.truncate(wanted.saturating_add(wanted.div_ceil(2)));
         let sure = self.candidates.partition_point(|candidate| candidate.estimate >= self.cutoff);
         let mut doubtful = self.candidates.split_off(sure);

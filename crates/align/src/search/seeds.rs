@@ -14,6 +14,7 @@ use crate::rows::Row;
 type LetterRow = [i8; 16];
 
 /// A word of the query, and a like one of the database.
+#[derive(Debug, Clone, PartialEq)]
 pub(super) struct Seed {
     pub start: u32,
     pub position: u32,
@@ -40,7 +41,9 @@ pub(super) fn find<S: Simd>(
         while words.len() < WORDS_AT_ONCE
             && let Some((start, span)) = spans.next()
         {
-            let rows = PATTERN.map(|offset| &padded[LEAD + start + offset]);
+            let around: &[LetterRow; SPAN] = padded[LEAD + start..].first_chunk().expect("padded");
+            let mut rows = [&around[0]; PATTERN.len()];
+            (0..PATTERN.len()).for_each(|place| rows[place] = &around[PATTERN[place]]);
             let known = words.len();
             similar_words(simd, rows, word_of(span), effort, &mut words);
             words[known..].iter().for_each(|&word| index.expect(word));
@@ -160,12 +163,18 @@ fn best_segments<S: Simd>(simd: S, rows: &[LetterRow; WINDOW], windows: &[u8]) -
     }
     let mut running = S::i8s::splat(simd, i8::MIN);
     let mut best = running;
-    for (pair, rows) in bytes.into_iter().zip(rows.chunks(2)) {
-        for (letters, row) in [pair & 15, pair >> 4].into_iter().zip(rows) {
-            let table = S::i8s::block_splat(i8x16::load_array_ref(simd, row));
-            running = running.saturating_add(table.swizzle_dyn_within_blocks(letters));
-            best = best.max(running);
-        }
+    // Spelt out, so that the vectors stay in registers.
+    macro_rules! score {
+        ($($pair:literal)*) => {$(
+            for (place, letters) in [(2 * $pair, bytes[$pair] & 15), (2 * $pair + 1, bytes[$pair] >> 4)] {
+                if let Some(row) = rows.get(place) {
+                    let table = S::i8s::block_splat(i8x16::load_array_ref(simd, row));
+                    running = running.saturating_add(table.swizzle_dyn_within_blocks(letters));
+                    best = best.max(running);
+                }
+            }
+        )*};
     }
+    score!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
     best
 }

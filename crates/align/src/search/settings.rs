@@ -51,7 +51,7 @@ impl Sensitivity {
                 Effort { neighbours: neighbours(21, 8), window: 38, strays: (2.0, 2e-4) }
             }
             Self::Thorough => {
-                Effort { neighbours: neighbours(16, 16), window: 34, strays: (20.0, 5e-3) }
+                Effort { neighbours: neighbours(18, 12), window: 36, strays: (20.0, 3e-3) }
             }
         }
     }

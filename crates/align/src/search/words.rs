@@ -144,10 +144,15 @@ impl Tables<'_> {
     #[inline(always)]
     pub fn read_windows(&self, positions: &[u32], windows: &mut [[u8; 16]]) {
         const AHEAD: usize = 48;
-        for (index, (window, &position)) in windows.iter_mut().zip(positions).enumerate() {
-            if let Some(&coming) = positions.get(index + AHEAD) {
-                prefetch(self.letters, coming as usize / 2);
-                prefetch(self.letters, coming as usize / 2 + 15);
+        let announce = |&position: &u32| {
+            prefetch(self.letters, position as usize / 2);
+            prefetch(self.letters, position as usize / 2 + 15);
+        };
+        let mut coming = positions.iter();
+        coming.by_ref().take(AHEAD).for_each(announce);
+        for (window, &position) in windows.iter_mut().zip(positions) {
+            if let Some(position) = coming.next() {
+                announce(position);
             }
             let bytes = self.letters[position as usize / 2..].first_chunk().expect("padded");
             *window = (u128::from_le_bytes(*bytes) >> (position % 2 * 4)).to_le_bytes();
