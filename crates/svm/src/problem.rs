@@ -11,6 +11,7 @@ use crate::{
     dual::{Dual, Variable},
     points::Points,
     shrinking::{self, Budget},
+    support::Support,
 };
 
 /// More classes than this make too many pairs.
@@ -26,6 +27,8 @@ pub struct Problem<'a> {
     /// The classes that have samples, ascending.
     pub present: Vec<usize>,
     pub origin: Vec<f32>,
+    /// The points as a model would keep them, and as the kernel takes them.
+    pub stored: Support,
     pub points: Points,
     labels: &'a [usize],
     /// Each row's factor on the cost.
@@ -65,8 +68,9 @@ impl<'a> Problem<'a> {
         present.dedup();
         Error::require(present.len() <= MAX_CLASSES, "labels", "of at most 1,024 classes")?;
         let origin = svm.kernel.origin(samples.features());
-        let points = Points::round(samples.features(), rows.iter().copied(), &origin)?;
-        Ok(Self { svm, rows, present, origin, points, labels, weights })
+        let stored = Support::new(svm.storage, samples.features(), &rows, &origin)?;
+        let points = stored.points(&origin)?;
+        Ok(Self { svm, rows, present, origin, stored, points, labels, weights })
     }
 
     /// The whole matrix of `kernel`, if it fits in `bytes`.

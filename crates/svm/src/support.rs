@@ -6,15 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::{machines::Machine, points::Points};
 
-/// How a model keeps its support vectors. They are rounded when it is fitted, so saving and
-/// loading never changes a prediction.
+/// How a model keeps its support vectors. Samples are rounded before training, so the model is the
+/// optimum for the points that it keeps, and saving and loading never changes a prediction.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Storage {
-    /// Two bytes a value: exactly the points that the solver saw.
+    /// Two bytes a value.
     #[default]
     Bits16,
-    /// One byte a value, on 256 even levels across each column's range. Decision values move a
-    /// little, more so where a column has far outliers. Linear machines ignore it.
+    /// One byte a value, on at most 256 even levels across each column's range, which is coarse
+    /// where a column has far outliers. Linear machines keep their weights at two bytes.
     Bits8,
 }
 
@@ -45,9 +45,28 @@ impl Support {
         let vectors = features.select(Axis(0), rows);
         let lowest = vectors.fold_axis(Axis(0), f32::MAX, |low, &value| low.min(value));
         let highest = vectors.fold_axis(Axis(0), f32::MIN, |high, &value| high.max(value));
-        let steps = (highest - &lowest) / 255.0;
+        // Finer levels would add bytes to a compressed file and nothing to its accuracy.
+        let finest = vectors.var_axis(Axis(0), 0.0).mean().unwrap_or(0.0).sqrt() / 16.0;
+        let steps = (highest - &lowest).mapv(|range| finest.max(range / 255.0));
         let levels = ((vectors - &lowest) / &steps).iter().map(|v| (v + 0.5) as u8).collect();
         Ok(Self::Bits8 { levels, columns: lowest.into_iter().zip(steps).collect() })
+    }
+
+    /// The vectors with the given `numbers`.
+    pub fn select(&self, numbers: &[usize]) -> Self {
+        fn rows<T: Copy>(values: &[T], width: usize, numbers: &[usize]) -> Vec<T> {
+            Vec::from_iter(numbers.iter().map(|row| &values[row * width..][..width])).concat()
+        }
+        match self {
+            Self::Bits16 { bytes, scales } => Self::Bits16 {
+                bytes: rows(bytes, bytes.len() / scales.len(), numbers),
+                scales: rows(scales, 1, numbers),
+            },
+            Self::Bits8 { levels, columns } => Self::Bits8 {
+                levels: rows(levels, columns.len(), numbers),
+                columns: columns.clone(),
+            },
+        }
     }
 
     /// Sums each linear machine's `vectors` into one, which becomes its only term.

@@ -7,7 +7,6 @@ use crate::{
     Kernel, Machines, Svm,
     dual::Dual,
     machines::{Machine, Parts, pairs_of},
-    points::Points,
     problem::{Problem, Task},
     support::Support,
 };
@@ -55,13 +54,14 @@ impl Svm {
         let mut solutions = solve_all(&problem, None)?.0;
         if self.kernel == Kernel::Linear {
             // The solver measured points from their mean, which moves only the bias.
-            let features = samples.features();
-            let offset = |row| -> f64 {
-                let terms = features.row(row).into_iter().zip(&problem.origin);
-                terms.map(|(&x, &zero)| (f64::from(x) - f64::from(zero)) * f64::from(zero)).sum()
-            };
+            let (points, origin) = (problem.points.values(problem.origin.len()), &problem.origin);
+            let mut offsets = vec![0.0; problem.rows.len()];
+            for (&row, point) in problem.rows.iter().zip(points.outer_iter()) {
+                offsets[row] =
+                    point.iter().zip(origin).map(|(&x, &o)| f64::from(x) * f64::from(o)).sum();
+            }
             for Solution { coefficients, bias, .. } in &mut solutions {
-                *bias -= coefficients.iter().map(|&(row, value)| value * offset(row)).sum::<f64>();
+                *bias -= coefficients.iter().map(|&(row, value)| value * offsets[row]).sum::<f64>();
             }
         }
         Ok(solutions)
@@ -113,9 +113,9 @@ fn assemble(
 ) -> Result<Machines> {
     let mut used = vec![false; problem.rows.len()];
     solutions.iter().flat_map(|s| &s.coefficients).for_each(|&(row, _)| used[row] = true);
-    let vectors = Vec::from_iter(problem.rows.iter().copied().filter(|&row| used[row]));
+    let vectors = Vec::from_iter((0..used.len()).filter(|&point| used[problem.rows[point]]));
     let mut numbers = vec![0; used.len()];
-    vectors.iter().zip(0..).for_each(|(&row, number)| numbers[row] = number);
+    vectors.iter().zip(0..).for_each(|(&point, number)| numbers[problem.rows[point]] = number);
     let machine = |solution: &Solution| Machine {
         terms: solution
             .coefficients
@@ -126,13 +126,12 @@ fn assemble(
     };
     let mut machines = Vec::from_iter(solutions.iter().map(machine));
     let (kernel, origin) = (problem.svm.kernel, problem.origin.clone());
-    let support = if kernel == Kernel::Linear {
+    let mut support = problem.stored.select(&vectors);
+    if kernel == Kernel::Linear {
         // Large coefficients nearly cancel, and do so only for the very points that were solved.
-        let rounded = Points::round(samples.features(), vectors, &origin)?.values(origin.len());
-        Support::of_weights(rounded.view(), &mut machines)?
-    } else {
-        Support::new(problem.svm.storage, samples.features(), &vectors, &origin)?
-    };
+        let rounded = support.points(&origin)?.values(origin.len());
+        support = Support::of_weights(rounded.view(), &mut machines)?;
+    }
     let (classes, present) = (samples.classes(), problem.present.clone());
     Machines::try_from(Parts { kernel, classes, present, origin, support, machines })
 }

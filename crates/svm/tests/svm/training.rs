@@ -2,7 +2,7 @@
 
 use plastiloc_svm::{
     ClassWeights, Classifier, Error, Estimator, Folds, Grid, Kernel, Samples, Seed, Storage, Svm,
-    ndarray::{Array2, Axis, array},
+    ndarray::{Array1, Array2, Axis, array},
 };
 
 use crate::{clouds, largest_difference};
@@ -67,8 +67,23 @@ fn eight_bits_make_a_smaller_model_that_answers_nearly_the_same() {
         let bytes = bincode::serde::encode_to_vec(&machines, bincode::config::standard()).unwrap();
         (machines.decision_values(features.view()).unwrap(), bytes.len())
     });
-    assert!(largest_difference(&exact, &rounded) < 0.01);
+    assert!(largest_difference(&exact, &rounded) < 0.03);
     assert!(small * 10 < large * 6);
+}
+
+#[test]
+fn free_support_vectors_stay_on_their_margins_after_rounding() {
+    let (features, labels) = clouds(600, 6, 2, 7);
+    let samples = Samples::new(features.view(), &labels).unwrap();
+    for kernel in [Kernel::Rbf { gamma: 0.3 }, Kernel::Linear, CUBIC] {
+        // Coefficients this large would magnify any rounding done after they were solved for.
+        let svm = Svm { kernel, c: 100.0, storage: Storage::Bits8, ..Default::default() };
+        let values = svm.fit_machines(&samples).unwrap().decision_values(features.view()).unwrap();
+        let terms = svm.solve(&samples).unwrap().remove(0).coefficients;
+        let free = terms.into_iter().filter(|(_, value)| value.abs() < 100.0);
+        let misses = Array1::from_iter(free.map(|(row, _)| (values[[row, 0]].abs() - 1.0).abs()));
+        assert!(misses.mean().unwrap() < 0.1, "{kernel:?}: {misses}");
+    }
 }
 
 #[test]
