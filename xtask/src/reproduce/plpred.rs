@@ -11,7 +11,7 @@ use plastiloc::{
     core::{Folds, Seed},
     methods::plpred::{Dataset, Encoding, Phase},
     report::{Cell, Document},
-    svm::Trial,
+    svm::{Storage, Trial},
 };
 
 use crate::{datasets::Datasets, results::Results};
@@ -61,6 +61,7 @@ impl Experiment {
 /// One phase under both of the paper's protocols, with a trial for each encoding.
 struct Study<'a> {
     data: Dataset<'a>,
+    folds: Folds,
     crossed: Vec<Trial>,
     /// The rows of a tenth of the families, and trials in which those rows were one fold.
     set_aside: Vec<usize>,
@@ -81,10 +82,13 @@ impl<'a> Study<'a> {
         let halves =
             Folds::from_keys(&Vec::from_iter(tenths.fold_of().iter().map(|&fold| fold == last)));
         let trials = |folds| -> Result<Vec<Trial>> {
-            Encoding::ALL.iter().map(|&encoding| Ok(data.fit(encoding, folds)?.1)).collect()
+            Encoding::ALL
+                .iter()
+                .map(|&encoding| Ok(data.fit(encoding, Storage::Bits16, folds)?.1))
+                .collect()
         };
         let (crossed, independent) = (trials(&folds)?, trials(&halves)?);
-        Ok(Self { data, crossed, set_aside: tenths.split(last).1, independent })
+        Ok(Self { data, folds, crossed, set_aside: tenths.split(last).1, independent })
     }
 
     /// Each protocol's test rows and trials.

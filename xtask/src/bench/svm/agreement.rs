@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use plastiloc::{
     methods::plpred::{Encoding, Phase},
     report::{Cell, Document, Table, cells},
-    svm::{ClassWeights, Kernel, Storage, Svm, libsvm},
+    svm::{ClassWeights, Kernel, Svm, libsvm},
 };
 
 use super::problem::{Problem, plants, share_alike};
@@ -15,7 +15,7 @@ use crate::bench::{Bench, timing::run_peer};
 pub fn run(bench: &Bench, document: &mut Document) -> Result<()> {
     let (source, examples) = plants(&bench.data)?;
     let real = [Encoding::Aac, Encoding::Ncc, Encoding::Dipeptide].map(|encoding| {
-        let svm = Svm { storage: Storage::Bits16, ..Phase::Plastid.svm(encoding) };
+        let svm = Phase::Plastid.svm(encoding);
         (format!("{encoding}, RBF"), Problem::encoded(&examples, encoding), svm)
     });
     let generated = [

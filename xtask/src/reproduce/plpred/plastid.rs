@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use plastiloc::{
-    evaluate::read_predictions,
+    Method, Options,
+    evaluate::{self, Assessment, Split, read_predictions},
     methods::plpred::Encoding,
     metrics::{Binary, auc, bootstrap, roc},
     report::{Cell, Document, Plot, Table, cells},
@@ -53,6 +54,7 @@ pub fn report(study: &Study<'_>, data: &Datasets, document: &mut Document) -> Re
     let plot =
         Plot::lines("Figure 3: plastid or not", "False positive rate", "Sensitivity", curves);
     document.plot("roc", plot.diagonal());
+    as_shipped(study, document)?;
     against_targetp(study, data, document)?;
     document.table(sweep(
         "Tables S3 to S7: Sn % / Sp % / MCC by threshold, cross-validated",
@@ -96,6 +98,20 @@ fn sweep(title: &str, all: &[Scored]) -> Table {
         table.row([Cell::decimals(threshold, 1)].into_iter().chain(cells));
     }
     table
+}
+
+/// The program's own calls, which rest on 8-bit support vectors and on probabilities.
+fn as_shipped(study: &Study<'_>, document: &mut Document) -> Result<()> {
+    let table =
+        plastiloc::Table { examples: study.data.examples.iter().copied().cloned().collect() };
+    let splits = Split::by_folds(&study.folds);
+    let outcomes = evaluate::run(&table, &splits, Method::Plpred, &Options::default())?;
+    document.text(
+        "As the program answers, over the same five folds: within each training part it picks the \
+         encoding and calibrates, and it calls plastid from a probability of 0.5.",
+    );
+    Assessment::of(&outcomes).add_tables(document);
+    Ok(())
 }
 
 fn against_targetp(study: &Study<'_>, data: &Datasets, document: &mut Document) -> Result<()> {

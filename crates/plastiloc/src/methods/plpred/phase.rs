@@ -57,7 +57,6 @@ impl Phase {
             kernel: Kernel::Rbf { gamma },
             c,
             class_weights: ClassWeights::Given(weights.collect()),
-            storage: Storage::Bits8,
             ..Svm::default()
         }
     }
@@ -103,11 +102,16 @@ impl<'a> Dataset<'a> {
     }
 
     /// The model of all the examples, calibrated on their held-out answers, and those answers.
-    pub fn fit(&self, encoding: Encoding, folds: &Folds) -> Result<(SvmModel, Trial)> {
+    pub fn fit(
+        &self,
+        encoding: Encoding,
+        storage: Storage,
+        folds: &Folds,
+    ) -> Result<(SvmModel, Trial)> {
         let features = encoding.encode_all(&self.examples);
         let samples =
             Samples::new(features.view(), &self.classes)?.with_classes(self.phase.classes())?;
-        let svm = self.phase.svm(encoding);
+        let svm = Svm { storage, ..self.phase.svm(encoding) };
         let (machines, decision_values) = svm.fit_with_held_out(&samples, folds)?;
         let predictions = machines.winners(decision_values.view())?;
         let model = SvmModel::calibrate(machines, decision_values.view(), &self.classes)?;

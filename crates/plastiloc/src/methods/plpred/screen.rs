@@ -4,7 +4,7 @@ use plastiloc_core::Error as NumericError;
 use plastiloc_encode::Encoder;
 use plastiloc_metrics::Binary;
 use plastiloc_seq::Protein;
-use plastiloc_svm::SvmModel;
+use plastiloc_svm::{Storage, SvmModel};
 use serde::{Deserialize, Serialize};
 
 use super::{Encoding, Training};
@@ -22,7 +22,7 @@ pub(super) struct Screen {
 impl Screen {
     /// The model and its held-out MCC.
     pub(super) fn fit(training: &Training<'_>, encoding: Encoding) -> Result<(Self, f64)> {
-        let (model, trial) = training.data.fit(encoding, &training.folds)?;
+        let (model, trial) = training.data.fit(encoding, Storage::Bits8, &training.folds)?;
         let calls = training.data.classes.iter().zip(trial.predictions);
         let outcomes = Binary::from_iter(calls.map(|(&truth, call)| (truth == 1, call == 1)));
         Ok((Self { encoding, model }, outcomes.mcc()))

@@ -7,7 +7,7 @@ use plastiloc_core::Error as NumericError;
 use plastiloc_encode::Encoder;
 use plastiloc_metrics::Confusion;
 use plastiloc_seq::Protein;
-use plastiloc_svm::SvmModel;
+use plastiloc_svm::{Storage, SvmModel};
 use serde::{Deserialize, Serialize};
 
 use super::{Encoding, Training};
@@ -33,7 +33,7 @@ pub(super) struct Typing {
 impl Typing {
     /// The model and the κ of its held-out votes.
     pub(super) fn fit(training: &Training<'_>, encoding: Encoding) -> Result<(Self, f64)> {
-        let (model, trial) = training.data.fit(encoding, &training.folds)?;
+        let (model, trial) = training.data.fit(encoding, Storage::Bits8, &training.folds)?;
         let probabilities = model.probabilities_of(trial.decision_values.view())?;
         let (truths, winners) = (&training.data.classes, &trial.predictions);
         let is_supported = |&kind: &PlastidType| {
