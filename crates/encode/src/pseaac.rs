@@ -4,6 +4,7 @@ use plastiloc_seq::Residue;
 
 use crate::{
     Composition, Encoder,
+    correlation::mean_product,
     scales::{EISENBERG, HOPP_WOODS, Scale},
 };
 
@@ -35,11 +36,7 @@ impl Encoder for PseudoComposition {
             SCALES.map(|scale| ndarray::Array1::from_iter(residues.iter().map(|&r| scale.of(r))));
         let mut values = Composition::of(residues).to_vec();
         for lag in 1..=LAGS {
-            let pairs = residues.len().saturating_sub(lag);
-            values.extend(tracks.iter().map(|track| {
-                let later = track.slice(ndarray::s![track.len() - pairs..]);
-                WEIGHT * track.slice(ndarray::s![..pairs]).dot(&later) / pairs.max(1) as f32
-            }));
+            values.extend(tracks.iter().map(|track| WEIGHT * mean_product(track.view(), lag)));
         }
         let divisor = values.iter().sum::<f32>().max(LEAST_DIVISOR);
         values.into_iter().map(|value| value / divisor).collect()

@@ -3,7 +3,7 @@ use plastiloc_encode::Encoder;
 use plastiloc_svm::{ClassWeights, Kernel, Storage, Svm, SvmModel, Trial};
 
 use super::Encoding;
-use crate::{Error, Example, Labels, PlastidType, Result};
+use crate::{Example, Labels, PlastidType, Result};
 
 /// Proteins this alike are one family, and stay in one fold.
 const FAMILY_EVALUE: f64 = 1e-10;
@@ -87,8 +87,7 @@ impl<'a> Dataset<'a> {
 
     /// Each example's family by homology.
     pub fn families(&self) -> Result<Vec<usize>> {
-        plastiloc_align::families(&self.examples, FAMILY_EVALUE)
-            .map_err(|cause| Error::Usage(format!("cannot find the families: {cause}")))
+        Ok(plastiloc_align::families(&self.examples, FAMILY_EVALUE)?)
     }
 
     /// Five folds that keep `families` whole, or random ones if there are too few families.
