@@ -34,6 +34,9 @@ pub fn table(data: &Datasets) -> Result<Table> {
             if name == "plants-labelled" { data.swissprot(name)? } else { data.required(name)? };
         for example in &mut table.examples {
             note_mitochondrion(example);
+            if name == "plants-labelled" {
+                forget_mixed_compartments(&mut example.labels);
+            }
             if name != "plastogram" {
                 forget_peripheral_membranes(example);
             }
@@ -58,6 +61,15 @@ fn note_mitochondrion(example: &mut Example) {
     let labels = example.note("source_labels");
     example.labels.mitochondrion =
         (!labels.is_empty()).then(|| labels.contains("Mitochondrion") || labels == "mTP");
+}
+
+/// Several Gene Ontology compartments mostly mean that a protein turned up in several proteomics
+/// fractions. Plastoglobule proteins, though, really are shared.
+fn forget_mixed_compartments(labels: &mut Labels) {
+    if labels.compartments.len() > 1 && !labels.compartments.contains(&Compartment::Plastoglobule) {
+        labels.compartments.clear();
+        labels.envelope_membranes.clear();
+    }
 }
 
 /// The shipped model follows PlastoGram: a protein that only touches a membrane belongs to the
