@@ -66,3 +66,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn selection_can_be_topped_up_with_the_next_best() {
+    let labels = Vec::from_iter((0..40).map(|row| usize::from(row < 20)));
+    let bits = BitMatrix::from_fn(40, 3, |row, column| row < [2, 20, 4][column]);
+    let samples = BitSamples::new(&bits, &labels).unwrap();
+    let select = |at_least| Quipt { at_least, ..Quipt::default() }.select(&samples).unwrap();
+    assert_eq!([select(0), select(2), select(9)], [vec![1], vec![1, 2], vec![0, 1, 2]]);
+}

@@ -1,6 +1,7 @@
 //! PlastoGram (Sidorczuk et al. 2023).
 
 mod cross_validation;
+mod identity;
 mod independent;
 mod ngrams;
 mod properties;
@@ -54,6 +55,7 @@ impl Experiment {
             search::run(version, repeats, self.trees, &results.folder(), &mut document)?;
         } else {
             independent::run(&versions, data, &mut document)?;
+            identity::run(&versions, &mut document);
             cross_validation::run(&versions, repeats, &mut document)?;
             ngrams::run(&versions, &mut document)?;
             properties::run(&versions[0].train, &mut document);

@@ -32,7 +32,8 @@ pub fn run(versions: &[Version; 2], document: &mut Document) -> Result<()> {
     }
     document.heading("N-grams").table(table).text(
         "Our QuiPT uses the exact null. The released models were made with one that is too narrow \
-         for n-grams that outnumber the positive class.",
+         for n-grams found in more proteins than the positive class has. Where fewer than 100 pass, \
+         ours takes the best 100.",
     );
     importance(&ranked, document);
     Ok(())

@@ -23,6 +23,8 @@ pub struct Version {
 
 pub struct Paper {
     pub test_kappa: f64,
+    /// Between the training and the test part, in percent.
+    pub identity: f64,
     /// In cross-validation, for the ensemble and for the baseline.
     pub kappa: [f64; 2],
     pub au1u: [f64; 2],
@@ -32,6 +34,7 @@ pub struct Paper {
 
 const HOLDOUT: Paper = Paper {
     test_kappa: 0.893,
+    identity: 13.68,
     kappa: [0.869, 0.229],
     au1u: [0.791, 0.818],
     ngrams: [12_617, 11_391, 16_490, 649, 108, 4062],
@@ -39,6 +42,7 @@ const HOLDOUT: Paper = Paper {
 
 const PARTITIONING: Paper = Paper {
     test_kappa: 0.530,
+    identity: 9.02,
     kappa: [0.875, 0.241],
     au1u: [0.800, 0.822],
     ngrams: [12_982, 12_035, 16_553, 848, 62, 4443],
