@@ -6,7 +6,7 @@ use plastiloc_core::{Error, simd::level};
 use plastiloc_seq::Residue;
 use rayon::prelude::*;
 
-use crate::{Index, Result, Settings, kernel::Striped, rows, search::Search};
+use crate::{Index, Result, Settings, kernel::Striped, rows, search::{Bias, Search}};
 
 /// Each sequence's family: the connected components of the graph that joins two sequences when
 /// either finds the other at `evalue` or better in a [sensitive](Settings::SENSITIVE) search.
@@ -20,7 +20,7 @@ pub fn families(sequences: &[impl AsRef<[Residue]>], evalue: f64) -> Result<Vec<
     (0..sequences.len()).into_par_iter().for_each(|query| {
         let residues = &sequences[query];
         let search =
-            Search::new(&index, residues, rows::corrected(&rows::of_sequence(residues)), settings);
+            Search::new(&index, residues, rows::of_sequence(residues), Bias::Removed, settings);
         let mut striped = Striped::new(level(), &search.rows);
         for target in search.candidates.iter().map(|candidate| candidate.target) {
             if !components.joined(query, target)

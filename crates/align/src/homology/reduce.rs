@@ -7,7 +7,7 @@ use plastiloc_seq::Residue;
 use rayon::prelude::*;
 
 use super::identity::against;
-use crate::{Index, Result, Settings, rows, search::Search};
+use crate::{Index, Result, Settings, rows, search::{Bias, Search}};
 
 /// Sequences compared in parallel before the representatives are brought up to date.
 const AT_ONCE: usize = 64;
@@ -49,7 +49,7 @@ fn covering(
 ) -> Vec<usize> {
     // No correction for composition: two copies of a repeat are as redundant as any others.
     let settings = Settings { evalue: 10.0, ..Settings::SENSITIVE };
-    let search = Search::new(index, query, rows::of_sequence(query), settings);
+    let search = Search::new(index, query, rows::of_sequence(query), Bias::Kept, settings);
     // An identity scores about 5, so this floor leaves a wide margin for the estimate.
     let floor = (threshold * threshold * query.len() as f32) as i32;
     let promising = search.candidates.iter().filter(|candidate| candidate.estimate >= floor);

@@ -13,7 +13,7 @@ use plastiloc_seq::Residue;
 use rayon::prelude::*;
 
 pub use self::pssm::Pssm;
-use crate::{Hit, Index, Settings, rows, search::Search};
+use crate::{Hit, Index, Settings, rows, search::{Bias, Search}};
 
 /// The settings of an iterated search.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -63,8 +63,8 @@ impl Index {
     }
 
     fn round(&self, pssm: &Pssm, settings: Settings, earlier: &[Hit]) -> Search<'_> {
-        let rows = rows::corrected(&rows::of_profile(pssm.query(), pssm.scores()));
-        let mut search = Search::new(self, pssm.query(), rows, settings);
+        let rows = rows::of_profile(pssm.query(), pssm.scores());
+        let mut search = Search::new(self, pssm.query(), rows, Bias::Removed, settings);
         search.recall(earlier);
         search
     }

@@ -4,6 +4,7 @@
 //! 64 occurrences at a time; survivors are extended without gaps and chained; and the most promising
 //! targets are aligned exactly. The filters can lose a hit but never change its score.
 
+mod complexity;
 mod memory;
 mod seeds;
 mod segments;
@@ -19,7 +20,7 @@ use plastiloc_core::simd::level;
 use plastiloc_seq::Residue;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::segments::Candidate;
+pub(crate) use self::{complexity::Bias, segments::Candidate};
 pub use self::settings::{Sensitivity, Settings};
 use self::{segments::Segments, settings::Effort, words::Words};
 use crate::{
@@ -80,7 +81,7 @@ impl Index {
         allowed: impl Fn(usize) -> bool,
     ) -> Vec<Hit> {
         let mut search =
-            Search::new(self, query, rows::corrected(&rows::of_sequence(query)), settings);
+            Search::new(self, query, rows::of_sequence(query), Bias::Removed, settings);
         search.candidates.retain(|candidate| allowed(candidate.target));
         search.hits()
     }
@@ -133,14 +134,15 @@ pub(crate) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(index: &'a Index, query: &[Residue], rows: Vec<Row>, settings: Settings) -> Self {
+    pub fn new(index: &'a Index, query: &[Residue], rows: Vec<Row>, bias: Bias, settings: Settings) -> Self {
         let sequences = &index.sequences;
         let space = SearchSpace::new(query.len(), sequences.residues().len(), sequences.len());
         let cutoff = space.cutoff(settings.evalue);
         let effort = settings.sensitivity.effort();
+        let rows = if bias == Bias::Removed { rows::corrected(&rows) } else { rows };
         let mut segments = Segments::new(index, &rows);
         let tables = index.words.tables();
-        dispatch!(level(), simd => seeds::find(simd, tables, (query, &rows), &effort, |seeds| segments.extend(seeds)));
+        dispatch!(level(), simd => seeds::find(simd, tables, (query, &rows), bias, &effort, |seeds| segments.extend(seeds)));
         let strays = effort.strays.0 + effort.strays.1 * sequences.len() as f64;
         let candidates = segments.candidates(space.ungapped_cutoff(strays).min(cutoff));
         Self { sequences, settings, space, rows, cutoff, candidates }

@@ -7,6 +7,7 @@ use plastiloc_seq::Residue;
 
 use super::{
     Effort,
+    complexity::{Bias, word_starts},
     words::{LEAD, LETTERS, PATTERN, SPAN, Tables, WINDOW, word_of},
 };
 use crate::rows::Row;
@@ -26,26 +27,29 @@ pub(super) fn find<S: Simd>(
     simd: S,
     index: Tables,
     (query, rows): (&[Residue], &[Row]),
+    bias: Bias,
     effort: &Effort,
     mut found: impl FnMut(&[Seed]),
 ) {
     const WORDS_AT_ONCE: usize = 128;
     let padded = letter_rows(simd, rows);
-    let mut spans = query.array_windows::<SPAN>().enumerate().peekable();
+    let starts = word_starts(query, bias);
+    let mut starts = starts.iter();
     let (mut words, mut lists, mut ends) = (Vec::new(), Vec::new(), Vec::new());
     let (mut positions, mut windows) = (Vec::<u32>::new(), Vec::<[u8; 16]>::new());
     let mut seeds = Vec::new();
-    while let Some(&(first, _)) = spans.peek() {
+    while starts.len() > 0 {
+        let current = starts.as_slice();
         words.clear();
         ends.clear();
         while words.len() < WORDS_AT_ONCE
-            && let Some((start, span)) = spans.next()
+            && let Some(&start) = starts.next()
         {
             let around: &[LetterRow; SPAN] = padded[LEAD + start..].first_chunk().expect("padded");
             let mut rows = [&around[0]; PATTERN.len()];
             (0..PATTERN.len()).for_each(|place| rows[place] = &around[PATTERN[place]]);
             let known = words.len();
-            similar_words(simd, rows, word_of(span), effort, &mut words);
+            similar_words(simd, rows, word_of(query[start..].first_chunk().expect("a whole word")), effort, &mut words);
             words[known..].iter().for_each(|&word| index.expect(word));
             ends.push(words.len());
         }
@@ -62,7 +66,7 @@ pub(super) fn find<S: Simd>(
         index.read_windows(&positions, &mut windows);
 
         let mut begin = 0;
-        for (start, &end) in (first..).zip(&ends) {
+        for (&start, &end) in current.iter().zip(&ends) {
             let rows = padded[start..].first_chunk().expect("padded");
             for at in (begin..end).step_by(S::u8s::LEN) {
                 let scores = best_segments(simd, rows, windows[at..][..S::u8s::LEN].as_flattened());

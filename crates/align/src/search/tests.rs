@@ -3,7 +3,7 @@ use plastiloc_core::simd::levels;
 use plastiloc_seq::{Residue, parse_residues};
 use proptest::prelude::*;
 
-use super::{Index, Sensitivity, Settings, seeds};
+use super::{Bias, Index, Sensitivity, Settings, seeds};
 use crate::{
     Iterations, SearchSpace, Sequences, Targets, rows, score,
     testing::{Source, cases},
@@ -101,7 +101,7 @@ fn seeds_are_the_same_on_every_level() {
     let on_each = levels().into_iter().map(|(_, level)| {
         let mut all = Vec::new();
         let found = |seeds: &[_]| all.extend_from_slice(seeds);
-        dispatch!(level, simd => seeds::find(simd, index.words.tables(), (&query, &rows), &effort, found));
+        dispatch!(level, simd => seeds::find(simd, index.words.tables(), (&query, &rows), Bias::Removed, &effort, found));
         all
     });
     let on_each: Vec<_> = on_each.collect();
