@@ -53,7 +53,11 @@ pub(crate) struct Attention {
 }
 
 impl Attention {
-    pub fn new(width: usize, frequencies: impl IntoIterator<Item = f32>, precision: Precision) -> Self {
+    pub fn new(
+        width: usize,
+        frequencies: impl IntoIterator<Item = f32>,
+        precision: Precision,
+    ) -> Self {
         let turn = |frequency: f32| {
             let angles = (0..MAX_TOKENS + OVERHANG).map(|position| position as f32 * frequency);
             [f32::cos, f32::sin].map(|function| angles.clone().map(function).collect())

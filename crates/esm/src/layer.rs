@@ -6,7 +6,7 @@ use ndarray::{Array1, s};
 use crate::{
     Precision, Result,
     attention::{self, Attention, Projections},
-    checkpoint::{Config, Tensors},
+    files::{Config, Tensors},
     linear::{self, Dense, Linear},
     tile::{Buffer, Row, TILE, gelu, normalize},
 };
@@ -33,13 +33,22 @@ pub(crate) struct Scratch {
 }
 
 /// The gain and shift of a layer norm.
-pub(crate) fn norm_parameters(tensors: &Tensors, name: &str, width: usize) -> Result<[Array1<f32>; 2]> {
+pub(crate) fn norm_parameters(
+    tensors: &Tensors,
+    name: &str,
+    width: usize,
+) -> Result<[Array1<f32>; 2]> {
     let read = |part| tensors.vector(&format!("encoder.{name}.{part}"), width);
     Ok([read("weight")?, read("bias")?])
 }
 
 impl Layer {
-    pub fn load(tensors: &Tensors, config: &Config, index: usize, precision: Precision) -> Result<Self> {
+    pub fn load(
+        tensors: &Tensors,
+        config: &Config,
+        index: usize,
+        precision: Precision,
+    ) -> Result<Self> {
         let (width, inner_width) = (config.hidden_size, config.intermediate_size);
         let dense = |name: &str, outputs, inputs| -> Result<Dense> {
             let name = format!("encoder.layer.{index}.{name}");
@@ -91,11 +100,18 @@ impl Layer {
     }
 
     #[inline(always)]
-    fn before_attention<S: Simd>(&self, simd: S, start: usize, tile: &[Row], scratch: &mut Scratch) {
+    fn before_attention<S: Simd>(
+        &self,
+        simd: S,
+        start: usize,
+        tile: &[Row],
+        scratch: &mut Scratch,
+    ) {
         let Scratch { projections, linear, narrow, .. } = scratch;
         let narrow = narrow.tile(self.width);
         normalize(simd, tile, self.epsilon, narrow);
         self.project.apply(
+            simd,
             narrow,
             linear,
             #[inline(always)]
@@ -104,27 +120,41 @@ impl Layer {
     }
 
     #[inline(always)]
-    fn after_attention<S: Simd>(&self, simd: S, start: usize, tile: &mut [Row], scratch: &mut Scratch) {
+    fn after_attention<S: Simd>(
+        &self,
+        simd: S,
+        start: usize,
+        tile: &mut [Row],
+        scratch: &mut Scratch,
+    ) {
         let Scratch { projections, linear, narrow, wide, .. } = scratch;
         let (narrow, wide) = (narrow.tile(self.width), wide.tile(self.inner_width));
         for (feature, row) in narrow.iter_mut().enumerate() {
             row.copy_from_slice(&projections.row(feature)[start..][..TILE]);
         }
-        add_output(&self.mix, narrow, linear, tile);
+        add_output(simd, &self.mix, narrow, linear, tile);
         normalize(simd, tile, self.epsilon, narrow);
         self.expand.apply(
+            simd,
             narrow,
             linear,
             #[inline(always)]
             |feature, values| gelu(simd, values, &mut wide[feature]),
         );
-        add_output(&self.contract, wide, linear, tile);
+        add_output(simd, &self.contract, wide, linear, tile);
     }
 }
 
 #[inline(always)]
-fn add_output(linear: &Linear, input: &[Row], scratch: &mut linear::Scratch, tile: &mut [Row]) {
+fn add_output<S: Simd>(
+    simd: S,
+    linear: &Linear,
+    input: &[Row],
+    scratch: &mut linear::Scratch,
+    tile: &mut [Row],
+) {
     linear.apply(
+        simd,
         input,
         scratch,
         #[inline(always)]

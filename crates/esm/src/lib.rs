@@ -2,12 +2,15 @@
 
 mod attention;
 mod batch;
-mod checkpoint;
 mod error;
+mod files;
+mod hub;
 mod layer;
 mod linear;
 mod model;
+mod quantize;
 mod tile;
 
 pub use error::{Error, Result};
+pub use hub::{Checkpoint, Hub, RemoteFile};
 pub use model::{Esm, Precision};

@@ -12,7 +12,7 @@ use crate::{
     Error, Result,
     attention::Attention,
     batch::{MARKERS, WINDOW, Window, batches, windows},
-    checkpoint::{Config, Tensors},
+    files::{Config, Tensors},
     layer::{self, Layer, norm_parameters},
     linear::has_exact_bytes,
     tile::{Buffer, TILE, normalize},
@@ -75,12 +75,14 @@ impl Esm {
         let (config, tensors) = (Config::parse(config)?, Tensors::parse(weights)?);
         let precision = if has_exact_bytes() { precision } else { Precision::Full };
         let width = config.hidden_size;
-        let words = tensors.matrix("embeddings.word_embeddings.weight", config.vocab_size, width)?;
+        let words =
+            tensors.matrix("embeddings.word_embeddings.weight", config.vocab_size, width)?;
         // The stored frequencies are rounded to 16 bits, as they were in training.
         let frequencies = "encoder.layer.0.attention.self.rotary_embeddings.inv_freq";
         let frequencies = tensors.vector(frequencies, config.head_size() / 2)?;
         let load_layer = |index| Layer::load(&tensors, &config, index, precision);
-        let layers: Vec<_> = (0..config.num_hidden_layers).into_par_iter().map(load_layer).collect();
+        let layers: Vec<_> =
+            (0..config.num_hidden_layers).into_par_iter().map(load_layer).collect();
         Ok(Self {
             precision,
             level: plastiloc_core::simd::level(),
@@ -117,14 +119,16 @@ impl Esm {
         sequences: &[impl AsRef<[Residue]> + Sync],
         take: impl Fn(usize, ArrayView2<'_, f32>) -> T + Sync,
     ) -> Vec<T> {
-        let lengths: Vec<usize> = sequences.iter().map(|sequence| sequence.as_ref().len()).collect();
+        let lengths: Vec<usize> =
+            sequences.iter().map(|sequence| sequence.as_ref().len()).collect();
         let threads = rayon::current_num_threads();
         let (batches, next) = (batches(&lengths, threads), AtomicUsize::new(0));
         // A queue keeps the longest-first order, which splitting the list among threads would not.
         let work = |_| {
             let (mut workspace, mut results) = (Workspace::default(), Vec::new());
             while let Some(batch) = batches.get(next.fetch_add(1, Ordering::Relaxed)) {
-                let members: Vec<_> = batch.iter().map(|&index| sequences[index].as_ref()).collect();
+                let members: Vec<_> =
+                    batch.iter().map(|&index| sequences[index].as_ref()).collect();
                 let embeddings = match members[..] {
                     [alone] => vec![self.embed_alone(alone, &mut workspace)],
                     _ => self.embed_batch(&members, &mut workspace),
@@ -155,13 +159,15 @@ impl Esm {
     /// Runs sequences of at most a window each, laid end to end with no padding between them.
     fn embed_batch(&self, sequences: &[&[Residue]], workspace: &mut Workspace) -> Vec<Array2<f32>> {
         let width = self.width();
-        let lengths: Vec<usize> = sequences.iter().map(|sequence| sequence.len() + MARKERS).collect();
+        let lengths: Vec<usize> =
+            sequences.iter().map(|sequence| sequence.len() + MARKERS).collect();
         let rows = lengths.iter().sum::<usize>().div_ceil(TILE) * width;
         let tiles = workspace.tiles.tile(rows);
         tiles.fill([0.0; TILE]);
         for (column, token) in sequences.iter().flat_map(|sequence| tokens(sequence)).enumerate() {
             let tile = tiles[column / TILE * width..].iter_mut();
-            tile.zip(self.vocabulary.row(token)).for_each(|(row, &value)| row[column % TILE] = value);
+            tile.zip(self.vocabulary.row(token))
+                .for_each(|(row, &value)| row[column % TILE] = value);
         }
         for layer in &self.layers {
             layer.apply(self.level, &self.attention, &lengths, tiles, &mut workspace.layer);
@@ -195,3 +201,6 @@ impl std::fmt::Debug for Esm {
         write!(f, "Esm({} layers of {}, {:?})", self.layers.len(), self.width(), self.precision)
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -54,7 +54,8 @@ impl Words<Avx512> for Pairs {
     fn dot(self, sum: Vector, a: Vector, b: Vector) -> Vector {
         // SAFETY: `self` proves BF16, and any 512 bits are a valid `__m512bh`.
         let sum = unsafe {
-            let (a, b) = (transmute::<__m512, __m512bh>(a.into()), transmute::<__m512, __m512bh>(b.into()));
+            let (a, b) =
+                (transmute::<__m512, __m512bh>(a.into()), transmute::<__m512, __m512bh>(b.into()));
             _mm512_dpbf16_ps(sum.into(), a, b)
         };
         sum.simd_into(self.0)
@@ -65,7 +66,8 @@ impl Words<Avx512> for Pairs {
         const ROUND_DOWN: i32 = 1;
         let power = x * std::f32::consts::LOG2_E;
         // SAFETY: `simd` proves AVX-512 DQ.
-        let fraction: Vector = unsafe { _mm512_reduce_ps::<ROUND_DOWN>(power.into()) }.simd_into(simd);
+        let fraction: Vector =
+            unsafe { _mm512_reduce_ps::<ROUND_DOWN>(power.into()) }.simd_into(simd);
         // 2 to the power of the fraction, within 0.2%: bfloat16's own rounding error.
         let mantissa = fraction.mul_add(0.337_189_4, 0.657_636_3).mul_add(fraction, 1.001_724_8);
         // SAFETY: `simd` proves AVX-512 F.

@@ -146,7 +146,8 @@ impl Head<'_> {
                 continue;
             }
             for token in (0..self.length).step_by(2 * lanes) {
-                let (even, odd) = load(simd, values, token).deinterleave(load(simd, values, token + lanes));
+                let (even, odd) =
+                    load(simd, values, token).deinterleave(load(simd, values, token + lanes));
                 store::<S>(words.pack(even, odd)[0], row, token / 2);
             }
         }
@@ -166,11 +167,11 @@ impl Head<'_> {
         let highest = self.score::<S, W, N>(simd, words, query, scratch);
         let shares = self.exponentiate(simd, words, highest, &mut scratch.weights);
         let depth = self.length.div_ceil(W::FACTORS);
-        let weights = &scratch.weights[..depth * N * lanes];
+        let weights = &scratch.weights[..depth * W::FACTORS * N * lanes];
         for (block, values) in scratch.values.chunks_exact(BLOCK * stride).enumerate() {
             let rows: [&[f32]; BLOCK] = std::array::from_fn(|row| &values[row * stride..][..depth]);
             let mut sums = [[S::f32s::splat(simd, 0.0); N]; BLOCK];
-            for (key, weights) in (0..depth).zip(weights.chunks_exact(N * lanes)) {
+            for (key, weights) in (0..depth).zip(weights.chunks_exact(W::FACTORS * N * lanes)) {
                 for row in 0..BLOCK {
                     accumulate(simd, words, &mut sums[row], rows[row][key], weights);
                 }
@@ -180,7 +181,8 @@ impl Head<'_> {
                 for vector in 0..N {
                     // Lanes beyond the end hold the next sequence's queries, and must keep them.
                     let token = query + vector * lanes;
-                    let is_ours = load(simd, &LANE_NUMBERS, 0).simd_lt((self.length - token) as f32);
+                    let is_ours =
+                        load(simd, &LANE_NUMBERS, 0).simd_lt((self.length - token) as f32);
                     let old = load(simd, output, self.start + token);
                     let new = is_ours.select(sums[vector] * shares[vector], old);
                     store::<S>(new, output, self.start + token);
@@ -206,7 +208,8 @@ impl Head<'_> {
         for (block, scores) in scores.chunks_exact_mut(BLOCK * N * lanes).enumerate() {
             let mut sums = [[S::f32s::splat(simd, 0.0); N]; BLOCK];
             for (queries, keys) in queries.chunks_exact(stride).zip(keys.chunks_exact(stride)) {
-                let (queries, keys) = (&queries[query..][..N * lanes], &keys[block * BLOCK..][..BLOCK]);
+                let (queries, keys) =
+                    (&queries[query..][..N * lanes], &keys[block * BLOCK..][..BLOCK]);
                 for row in 0..BLOCK {
                     accumulate(simd, words, &mut sums[row], keys[row], queries);
                 }
@@ -232,21 +235,14 @@ impl Head<'_> {
         highest: [S::f32s; N],
         scores: &mut [f32],
     ) -> [S::f32s; N] {
-        let (lanes, zero) = (S::f32s::LEN, S::f32s::splat(simd, 0.0));
-        let mut totals = [zero; N];
-        for key in (0..self.length).step_by(2) {
-            for vector in 0..N {
-                let at = (key * N + vector) * lanes;
-                let first = words.exp(simd, load(simd, scores, at) - highest[vector]);
-                let second = match key + 1 < self.length {
-                    true => words.exp(simd, load(simd, scores, at + N * lanes) - highest[vector]),
-                    false => zero,
-                };
-                totals[vector] += first + second;
-                for (row, &packed) in words.pack(first, second)[..2 / W::FACTORS].iter().enumerate() {
-                    store::<S>(packed, scores, ((key / W::FACTORS + row) * N + vector) * lanes);
-                }
-            }
+        let mut totals = [S::f32s::splat(simd, 0.0); N];
+        let pair = 2 * N * S::f32s::LEN;
+        let (pairs, rest) = scores.split_at_mut(self.length / 2 * pair);
+        for scores in pairs.chunks_exact_mut(pair) {
+            weigh_keys(simd, words, 2, scores, &highest, &mut totals);
+        }
+        if self.length % 2 == 1 {
+            weigh_keys(simd, words, 1, rest, &highest, &mut totals);
         }
         for total in &mut totals {
             *total = total.recip();
@@ -255,7 +251,32 @@ impl Head<'_> {
     }
 }
 
-const LANE_NUMBERS: [f32; 16] = [0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.];
+/// Replaces the scores of one or two `keys` by their weights. A word of two takes the first's place.
+#[inline(always)]
+fn weigh_keys<S: Simd, W: Words<S>, const N: usize>(
+    simd: S,
+    words: W,
+    keys: usize,
+    scores: &mut [f32],
+    highest: &[S::f32s; N],
+    totals: &mut [S::f32s; N],
+) {
+    for vector in 0..N {
+        let places = [vector * S::f32s::LEN, (N + vector) * S::f32s::LEN];
+        let mut weights = [S::f32s::splat(simd, 0.0); 2];
+        for key in 0..keys {
+            weights[key] = words.exp(simd, load(simd, scores, places[key]) - highest[vector]);
+        }
+        totals[vector] += weights[0] + weights[1];
+        let packed = words.pack(weights[0], weights[1]);
+        for word in 0..2 / W::FACTORS {
+            store::<S>(packed[word], scores, places[word]);
+        }
+    }
+}
+
+const LANE_NUMBERS: [f32; 16] =
+    [0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.];
 
 /// Adds the products of one word with `N` vectors of words.
 #[inline(always)]
@@ -267,6 +288,7 @@ fn accumulate<S: Simd, W: Words<S>, const N: usize>(
     vectors: &[f32],
 ) {
     for (vector, sum) in sums.iter_mut().enumerate() {
-        *sum = words.dot(*sum, S::f32s::splat(simd, word), load(simd, vectors, vector * S::f32s::LEN));
+        *sum =
+            words.dot(*sum, S::f32s::splat(simd, word), load(simd, vectors, vector * S::f32s::LEN));
     }
 }

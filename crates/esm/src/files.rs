@@ -4,7 +4,7 @@ use ndarray::{Array1, Array2};
 use safetensors::{Dtype, SafeTensors};
 use serde::Deserialize;
 
-use crate::{Error, Result, attention::BLOCK};
+use crate::{Error, Result, attention::BLOCK, quantize::GROUP};
 
 /// The widest layer accepted. Its eight-bit products still fit 32 bits.
 const MAX_WIDTH: usize = 1 << 15;
@@ -32,10 +32,15 @@ impl Config {
             false => Err(Error::Config(need.to_owned())),
         };
         let sizes = [config.hidden_size, config.intermediate_size, config.num_attention_heads];
-        require(sizes.iter().all(|size| (1..=MAX_WIDTH).contains(size)), "sizes must be 1 to 32768")?;
+        require(
+            sizes.iter().all(|size| (1..=MAX_WIDTH).contains(size)),
+            "sizes must be 1 to 32768",
+        )?;
         require(config.num_hidden_layers <= MAX_LAYERS, "there may be at most 1024 layers")?;
         let is_even = config.hidden_size.is_multiple_of(config.num_attention_heads * BLOCK);
         require(is_even, "each head's size must be a multiple of 8")?;
+        let is_grouped = sizes[..2].iter().all(|size| size.is_multiple_of(GROUP));
+        require(is_grouped, "hidden_size and intermediate_size must be multiples of 32")?;
         require(config.vocab_size == 33, "vocab_size must be 33")?;
         require(config.layer_norm_eps > 0.0, "layer_norm_eps must be positive")?;
         require(config.position_embedding_type == "rotary", "positions must be rotary")?;
