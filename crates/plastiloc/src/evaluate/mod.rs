@@ -33,9 +33,19 @@ pub fn run<'a>(
     method: Method,
     options: &Options,
 ) -> Result<Vec<Outcome<'a>>> {
+    run_with(table, splits, options, |examples| Model::train(method, examples, options))
+}
+
+/// [`run`], with any way of training.
+pub fn run_with<'a>(
+    table: &'a Table,
+    splits: &[Split],
+    options: &Options,
+    mut train: impl FnMut(&[Example]) -> Result<Model>,
+) -> Result<Vec<Outcome<'a>>> {
     let mut outcomes = Vec::new();
     for split in splits {
-        let model = Model::train(method, &table.select(&split.train), options)?;
+        let model = train(&table.select(&split.train))?;
         let test = split.test.iter().filter_map(|&row| table.examples.get(row));
         outcomes.extend(test_model(Predictor::new(model, options)?, test)?);
     }

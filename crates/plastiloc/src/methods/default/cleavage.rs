@@ -9,11 +9,13 @@ use plastiloc_seq::Residue;
 use plastiloc_stack::minimize;
 use serde::{Deserialize, Serialize};
 
-const PENALTY: f32 = 3.0;
+const PENALTY: f32 = 2.0;
 /// Annotated sites are often a residue or two off, so this share of each goes to its neighbours.
-const BLUR: f32 = 0.2;
-/// A site is chosen for its own probability plus that of the sites this near.
+const BLUR: f32 = 0.25;
+/// A site is chosen for the probability that the true one is this near,
 const NEAR: usize = 5;
+/// plus this much of the probability that it is the true one.
+const EXACT: f32 = 0.4;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Cleavage {
@@ -61,7 +63,8 @@ impl Cleavage {
         softmax(&mut scores);
         let p = Array1::from(scores);
         let merit = |site: usize| {
-            p[site] + p.slice(s![site.saturating_sub(NEAR)..(site + NEAR + 1).min(p.len())]).sum()
+            EXACT * p[site]
+                + p.slice(s![site.saturating_sub(NEAR)..(site + NEAR + 1).min(p.len())]).sum()
         };
         (!p.is_empty()).then(|| sites.lengths().start + argmax((0..p.len()).map(merit)))
     }

@@ -25,9 +25,7 @@ impl DefaultModel {
         protein: &Protein,
     ) -> Answer<Location> {
         let p = |topic, class: usize| self.probability(findings, row, topic, class);
-        let stories = self.stories(findings, row);
-        let p_native = stories.plastid_encoded
-            / (stories.plastid_encoded + stories.imported).max(f32::MIN_POSITIVE);
+        let p_native = self.stories(findings, row).native();
         let native = p_native > 0.5;
         let origin =
             p(Topic::Genome, 0).map(|_| if native { Origin::Plastid } else { Origin::Nuclear });

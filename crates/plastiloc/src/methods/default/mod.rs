@@ -6,7 +6,9 @@
 //! probabilities. Two linear scans place the cleavage sites.
 
 mod cleavage;
+mod lesson;
 mod locate;
+mod machine;
 mod question;
 mod references;
 mod screen;
@@ -25,6 +27,7 @@ use self::{
     question::Question,
     references::{Reference, References, Relatives},
 };
+pub(crate) use self::{lesson::Lesson, machine::Machine, question::SOURCES, topic::YES};
 pub use self::{topic::Topic, train::Recipe};
 use crate::{
     Homologue, Location, Result,
@@ -35,7 +38,7 @@ use crate::{
 #[derive(Debug, Serialize, Deserialize)]
 pub struct DefaultModel {
     /// The topics whose examples showed at least two answers.
-    questions: BTreeMap<Topic, Question>,
+    pub(crate) questions: BTreeMap<Topic, Question>,
     /// The topics whose examples all agreed, and on what.
     constants: BTreeMap<Topic, usize>,
     references: References,

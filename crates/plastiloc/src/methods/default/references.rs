@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use ndarray::Array3;
+use ndarray::{Array3, s};
 use plastiloc_align::{Hit, Index, Sensitivity, Settings};
 use plastiloc_seq::Residue;
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,7 @@ use crate::{Example, Labels, Result};
 /// The first stage sees every protein, so it looks only for close relatives.
 const CLOSE: Settings = Settings { max_hits: 2, ..Settings::FAST };
 const REMOTE: Settings =
-    Settings { sensitivity: Sensitivity::Sensitive, evalue: 0.01, max_hits: 5 };
+    Settings { sensitivity: Sensitivity::Sensitive, evalue: 0.01, max_hits: 8 };
 /// The number of values by which relatives support a class.
 pub(super) const SUPPORTS: usize = 2;
 
@@ -110,8 +110,8 @@ impl References {
         })
     }
 
-    /// By protein and class of the topic: the significance and the closeness of the best relative
-    /// that has the class.
+    /// By protein and class of the topic: the joint significance of the relatives that have the
+    /// class, and the closeness of the nearest.
     pub fn support<'a>(
         &self,
         topic: Topic,
@@ -125,11 +125,8 @@ impl References {
                     .get(relative)
                     .map_or(Vec::new(), |reference| topic.answers(&reference.labels))
                 {
-                    for (source, value) in
-                        [significance, relative.closeness].into_iter().enumerate()
-                    {
-                        support[[row, class, source]] = support[[row, class, source]].max(value);
-                    }
+                    let mut own = support.slice_mut(s![row, class, ..]);
+                    (own[0], own[1]) = (own[0].hypot(significance), own[1].max(relative.closeness));
                 }
             }
         }

@@ -10,14 +10,21 @@ use crate::{
 };
 
 /// The probabilities of a protein's possible stories.
-pub(super) struct Stories {
+pub(crate) struct Stories {
     pub imported: f32,
     pub plastid_encoded: f32,
     pub mitochondrion_encoded: f32,
 }
 
+impl Stories {
+    /// The probability that the plastome encodes the protein, given that it is in the plastid.
+    pub fn native(&self) -> f32 {
+        self.plastid_encoded / (self.plastid_encoded + self.imported).max(f32::MIN_POSITIVE)
+    }
+}
+
 impl DefaultModel {
-    pub(super) fn stories(&self, findings: &Findings, row: usize) -> Stories {
+    pub(crate) fn stories(&self, findings: &Findings, row: usize) -> Stories {
         let genome =
             |origin: Origin| self.probability(findings, row, Topic::Genome, origin as usize);
         let import = findings

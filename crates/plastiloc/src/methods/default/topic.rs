@@ -28,13 +28,12 @@ vocabulary! {
 }
 
 /// The class of "yes" in a topic that is answered yes or no.
-pub(super) const YES: usize = 1;
+pub(crate) const YES: usize = 1;
 
 /// How a topic is learned. The values were chosen by cross-validation over families.
 pub(super) struct Tuning {
     /// What each group of standardised signals counts for in the SVM's distance.
     pub emphasis: fn(SignalGroup) -> f32,
-    /// The RBF's γ, for distances scaled to a mean square of 2.
     pub gamma: f32,
     pub cost: f32,
     pub trees: usize,

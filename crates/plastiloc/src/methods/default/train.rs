@@ -6,10 +6,7 @@ use plastiloc_encode::{Encoder, SignalGroup, Signals};
 use rayon::prelude::*;
 
 use super::{
-    DefaultModel, Topic,
-    cleavage::Cleavage,
-    question::{Lesson, Question},
-    references::References,
+    DefaultModel, Lesson, Topic, cleavage::Cleavage, question::Question, references::References,
 };
 use crate::{Error, Example, Labels, Method, Options, Origin, Result};
 
