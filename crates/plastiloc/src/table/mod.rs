@@ -165,3 +165,6 @@ impl Table {
 fn share_an_end(a: &[Residue], b: &[Residue]) -> bool {
     a.iter().take(20).eq(b.iter().take(20)) || a.iter().rev().take(20).eq(b.iter().rev().take(20))
 }
+
+#[cfg(test)]
+mod tests;
