@@ -1,6 +1,10 @@
-//! What the tests of `split`, `encode` and `--report` share.
+//! What the tests share.
 
-use std::{fs, process::Command};
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use tempfile::TempDir;
 
@@ -9,23 +13,46 @@ pub struct Folder(TempDir);
 
 impl Folder {
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
-        Self(folder)
+        files.iter().fold(Self(tempfile::tempdir().unwrap()), |folder, (name, text)| {
+            folder.write(name, text)
+        })
+    }
+
+    pub fn write(self, name: &str, bytes: impl AsRef<[u8]>) -> Self {
+        fs::write(self.path(name), bytes).unwrap();
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// The program, kept off the network and away from any cached language model.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_plastiloc"));
+        command.args(arguments.split(' ')).current_dir(&self.0);
+        command.env("HF_HUB_OFFLINE", "1").env("HF_HUB_CACHE", self.path("hub"));
+        command
     }
 
     /// Standard output after a success, or else standard error.
     pub fn run(&self, arguments: &str) -> Result<String, String> {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_plastiloc"));
-        let output = command.args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
+        let output = self.command(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         assert!(matches!(output.status.code(), Some(0..=2)), "{}", text(output.stderr));
         if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
     }
 
     pub fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
+        fs::read_to_string(self.path(name)).unwrap()
     }
+}
+
+/// The text of a file in the workspace's `fixtures/`.
+pub fn fixture(name: &str) -> String {
+    let file =
+        fs::File::open(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures").join(name));
+    io::read_to_string(plastiloc::seq::decode(file.unwrap())).unwrap()
 }
 
 /// The cells of a named column of TSV.
