@@ -26,6 +26,9 @@ pub struct Bench {
     /// The Python that has the peers' packages
     #[arg(long, default_value = "python3")]
     python: PathBuf,
+    /// Also time `--method esm`, which downloads its language model
+    #[arg(long)]
+    esm: bool,
     /// A FASTA of all of Swiss-Prot, for the profile search
     #[arg(long, value_name = "FASTA")]
     database: Option<PathBuf>,

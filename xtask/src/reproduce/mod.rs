@@ -2,11 +2,13 @@
 //! interval, says where data or protocol differ, and without the benchmark data runs what it can on
 //! the committed Swiss-Prot tables and says so.
 
+mod ablation;
 mod bsknn;
 mod compare;
 mod plastogram;
 mod plpred;
 mod schloro;
+mod shipped;
 
 use anyhow::Result;
 
@@ -34,6 +36,10 @@ enum Experiment {
     Plastogram(plastogram::Experiment),
     /// Every method and the stored peers on the same splits
     Compare(compare::Experiment),
+    /// What each part of the default predictor is worth
+    Ablation,
+    /// The recipe of the embedded default model, on proteins that it did not see
+    Shipped,
     /// The four papers, without the architecture search
     All,
 }
@@ -48,6 +54,8 @@ impl Reproduce {
             Experiment::Schloro(experiment) => experiment.run(data, results),
             Experiment::Plastogram(experiment) => experiment.run(data, results),
             Experiment::Compare(experiment) => experiment.run(data, results),
+            Experiment::Ablation => ablation::run(data, results),
+            Experiment::Shipped => shipped::run(data, results),
             Experiment::All => {
                 plpred::Experiment::default().run(data, results)?;
                 bsknn::Experiment::default().run(data, results)?;
