@@ -1,10 +1,15 @@
 //! Arguments that several commands share.
 
-use std::{path::PathBuf, str::FromStr};
+use std::{path::PathBuf, str::FromStr, sync::OnceLock};
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use plastiloc::{Method, Model, Options, Predictor, Table, core::Seed, methods::plpred::Encoding};
+use indicatif::{DecimalBytes, ProgressBar, ProgressStyle};
+use plastiloc::{
+    Method, Model, Options, Predictor, Table,
+    core::Seed,
+    methods::{esm::Session, plpred::Encoding},
+};
 use strum::VariantNames;
 
 /// Parses one of an enum's names, in any letter case, and lists them in the help.
@@ -41,8 +46,19 @@ impl MethodOptions {
             database: self.database.clone(),
             pssm: self.pssm.clone(),
             weights: self.weights.clone(),
+            session: Session::with_progress(show_download),
         }
     }
+}
+
+fn show_download(received: u64, total: u64) {
+    static BAR: OnceLock<ProgressBar> = OnceLock::new();
+    let bar = BAR.get_or_init(|| {
+        crate::tell(format_args!("downloading the language model, once ({})", DecimalBytes(total)));
+        let style = ProgressStyle::with_template("{wide_bar} {decimal_bytes}, {eta} left");
+        ProgressBar::new(total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+    });
+    if received < total { bar.set_position(received) } else { bar.finish_and_clear() }
 }
 
 /// Which model predicts, and how its first stage decides.

@@ -29,6 +29,10 @@ pub enum Error {
     /// A database or a profile cannot be used.
     #[error(transparent)]
     Align(#[from] plastiloc_align::Error),
+    /// The language model could not be fetched or opened.
+    #[cfg(feature = "esm")]
+    #[error(transparent)]
+    Esm(#[from] plastiloc_esm::Error),
     /// The examples lack the labels that the method learns from.
     #[error("`{method}` has nothing to learn: it needs {needs}")]
     NoLabels {

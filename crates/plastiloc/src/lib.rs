@@ -32,6 +32,8 @@ pub use table::{Example, Table};
 pub use plastiloc_align as align;
 pub use plastiloc_core as core;
 pub use plastiloc_encode as encode;
+#[cfg(feature = "esm")]
+pub use plastiloc_esm as esm;
 pub use plastiloc_forest as forest;
 pub use plastiloc_hmm as hmm;
 pub use plastiloc_knn as knn;

@@ -11,7 +11,7 @@ use crate::{
     AtomicFile, Error, Example, Method, Options, Result,
     flags::is_scorable,
     methods::{
-        bsknn::Bsknn, default::DefaultModel, plastogram::Plastogram, plpred::Plpred,
+        bsknn::Bsknn, default::DefaultModel, esm::EsmModel, plastogram::Plastogram, plpred::Plpred,
         schloro::Schloro,
     },
     model_file,
@@ -31,6 +31,7 @@ pub enum Model {
     Bsknn(Box<Bsknn>),
     Schloro(Box<Schloro>),
     Plastogram(Box<Plastogram>),
+    Esm(Box<EsmModel>),
 }
 
 impl Model {
@@ -43,9 +44,8 @@ impl Model {
             examples.to_mut().retain(|example| is_scorable(&example.protein));
         }
         Ok(match method {
-            Method::Default | Method::Esm => {
-                Self::Default(DefaultModel::train(&examples, options)?.into())
-            }
+            Method::Esm => Self::Esm(EsmModel::train(&examples, options)?.into()),
+            Method::Default => Self::Default(DefaultModel::train(&examples, options)?.into()),
             Method::Plpred => Self::Plpred(Plpred::train(&examples, options)?.into()),
             Method::Bsknn => Self::Bsknn(Bsknn::train(&examples, options)?.into()),
             Method::Schloro => Self::Schloro(Schloro::train(&examples, options)?.into()),
@@ -57,7 +57,14 @@ impl Model {
     pub fn embedded(method: Method) -> Result<Self> {
         let file = EMBEDDED.iter().find(|(name, _)| name.parse() == Ok(method));
         let missing = || Error::Usage(format!("this build has no embedded `{method}` model"));
-        Self::from_bytes(file.ok_or_else(missing)?.1)
+        let mut model = Self::from_bytes(file.ok_or_else(missing)?.1)?;
+        // The embedded heads sit on the embedded default, which is stored only once.
+        if let Self::Esm(heads) = &mut model
+            && let Self::Default(base) = Self::embedded(Method::Default)?
+        {
+            heads.replace_base(Some(*base));
+        }
+        Ok(model)
     }
 
     /// Opens a model file.
@@ -99,6 +106,7 @@ impl Model {
             Self::Bsknn(_) => Method::Bsknn,
             Self::Schloro(_) => Method::Schloro,
             Self::Plastogram(_) => Method::Plastogram,
+            Self::Esm(_) => Method::Esm,
         }
     }
 
@@ -111,6 +119,7 @@ impl Model {
             Self::Bsknn(model) => model,
             Self::Schloro(model) => model,
             Self::Plastogram(model) => model,
+            Self::Esm(model) => Box::new(model.open(options)?),
         };
         stages.configure(options)?;
         Ok(stages)

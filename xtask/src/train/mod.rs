@@ -1,7 +1,8 @@
 //! `cargo xtask train`. One file per method says which data its embedded model learns from.
 
 mod bsknn;
-mod default;
+pub mod default;
+mod esm;
 mod plastogram;
 mod plpred;
 pub mod schloro;
@@ -30,7 +31,8 @@ impl Train {
         for &method in if self.methods.is_empty() { Method::ALL } else { &self.methods } {
             let start = Instant::now();
             let model = match method {
-                Method::Default | Method::Esm => default::model(&self.data)?,
+                Method::Default => default::model(&self.data)?,
+                Method::Esm => esm::model(&self.data)?,
                 Method::Plpred => plpred::model(&self.data)?,
                 Method::Bsknn => bsknn::model(&self.data)?,
                 Method::Schloro => schloro::model(&self.data)?,

@@ -2,6 +2,7 @@
 
 pub mod bsknn;
 pub mod default;
+pub mod esm;
 pub mod plastogram;
 pub mod plpred;
 pub mod schloro;
@@ -43,6 +44,8 @@ pub struct Options {
     pub pssm: Option<PathBuf>,
     /// ESM: a folder with the language model, in place of the Hugging Face hub.
     pub weights: Option<PathBuf>,
+    /// ESM: the open language model and its recent embeddings, which clones of these options share.
+    pub session: esm::Session,
 }
 
 impl Options {
