@@ -12,8 +12,11 @@ use crate::{
     stages::{Answer, Stage, Stages, in_chunks},
 };
 
-/// With less than this chance of being wrong, the default's answer stands.
-const DOUBT: f32 = 0.015;
+/// With less than this chance of being wrong, the default's answer stands. Import concerns the
+/// whole proteome; the other topics concern few proteins, so they can afford a second look.
+fn tolerance(topic: Topic) -> f32 {
+    if topic == Topic::Import { 0.015 } else { 0.002 }
+}
 
 pub(crate) struct Cascade {
     pub(super) base: DefaultModel,
@@ -48,7 +51,8 @@ impl Cascade {
         };
         let doubtful = |(proteins, findings): &Chunk<'_>| {
             Vec::from_iter(
-                (0..proteins.len()).filter(|&row| self.doubt(topic, findings, row) > DOUBT),
+                (0..proteins.len())
+                    .filter(|&row| self.doubt(topic, findings, row) > tolerance(topic)),
             )
         };
         let rows = Vec::from_iter(chunks.iter().map(doubtful));
