@@ -1,6 +1,7 @@
 //! `cargo xtask`: the project's own chores, one file or folder per command.
 
 mod bench;
+mod data;
 mod datasets;
 mod peers;
 mod reproduce;
@@ -13,6 +14,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "cargo xtask")]
 enum Command {
+    /// Download the published benchmarks and write their labelled tables
+    Data(data::Data),
     /// Rebuild the embedded models
     Train(train::Train),
     /// Repeat a paper's experiments, or compare the methods
@@ -23,6 +26,7 @@ enum Command {
 
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
+        Command::Data(command) => command.run(),
         Command::Train(command) => command.run(),
         Command::Reproduce(command) => command.run(),
         Command::Bench(command) => command.run(),
