@@ -42,6 +42,7 @@ pub struct Bench {
 enum Topic {
     Product,
     Svm,
+    Grid,
     Libsvm,
     Forest,
     Hmm,
@@ -60,6 +61,7 @@ impl Bench {
             match topic {
                 Topic::Product => product::run(&self, &mut document),
                 Topic::Svm => svm::run(&self, &mut document),
+                Topic::Grid => svm::grid(&self, &mut document),
                 Topic::Libsvm => svm::agreement::run(&self, &mut document),
                 Topic::Forest => forest::run(&self, &mut document),
                 Topic::Hmm => hmm::run(&self, &mut document),

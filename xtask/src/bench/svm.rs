@@ -19,6 +19,7 @@ use super::{Bench, timing::best_time};
 
 const GAMMA: f32 = 265.0;
 const COST: f32 = 6.0;
+const COLUMNS: [&str; 5] = ["work", "plastiloc-svm", "peer", "speed-up", "same calls %"];
 
 /// What the peer's script answers.
 #[derive(Deserialize)]
@@ -38,14 +39,7 @@ pub fn run(bench: &Bench, document: &mut Document) -> Result<()> {
          scikit-learn-intelex on float32. The large problem has ten variants of each protein, with \
          30% of the residues replaced at random. Short runs are the best of up to five."
     ));
-    let mut table =
-        Table::new("Seconds", ["work", "plastiloc-svm", "peer", "speed-up", "same calls %"]);
-    let mut add = |work: String, ours: f64, peer: Option<(f64, f64)>| {
-        let ratio = peer.map(|(seconds, _)| Cell::decimals(seconds / ours, 1));
-        let alike = peer.map(|(_, share)| Cell::decimals(100.0 * share, 2));
-        table.row(cells![work, ours, peer.map(|(seconds, _)| seconds), ratio, alike]);
-    };
-
+    let mut table = Table::new("Seconds", COLUMNS);
     let svm = Svm { kernel: Kernel::Rbf { gamma: GAMMA }, c: COST, ..Svm::default() };
     for problem in [&small, &large] {
         let (samples, count) = (problem.samples()?, problem.classes.len());
@@ -58,12 +52,18 @@ pub fn run(bench: &Bench, document: &mut Document) -> Result<()> {
         let beside = |seconds: fn(&Peer) -> f64| {
             peer.as_ref().map(|peer| (seconds(peer), share_alike(&calls, &peer.calls[0])))
         };
-        add(format!("train on {count}"), fit, beside(|peer| peer.fit));
+        table.row(row(format!("train on {count}"), fit, beside(|peer| peer.fit)));
         let work =
             format!("predict {} with {} support vectors", calls.len(), machines.support_vectors());
-        add(work, predict, beside(|peer| peer.predict));
+        table.row(row(work, predict, beside(|peer| peer.predict)));
     }
+    document.table(table);
+    Ok(())
+}
 
+pub fn grid(bench: &Bench, document: &mut Document) -> Result<()> {
+    let (source, examples) = plants(&bench.data)?;
+    let (small, svm) = (Problem::encoded(&examples, Encoding::Dipeptide), Svm::default());
     let powers = |first: f32| Vec::from_iter((0..10).map(|power| first * 2f32.powi(power)));
     let grid = Grid { gammas: powers(4.0), costs: powers(0.25) };
     let samples = small.samples()?;
@@ -76,13 +76,23 @@ pub fn run(bench: &Bench, document: &mut Document) -> Result<()> {
         Vec::from_iter(trials.iter().flat_map(|t| test.iter().map(|&row| t.predictions[row])));
     let peer = ask_peer(bench, &small, (train, test), &settings)?
         .map(|peer| (5.0 * (peer.fit + peer.predict), share_alike(&ours, &peer.calls.concat())));
-    add("10 × 10 grid, five folds".into(), search, peer);
 
-    document.table(table).text(
-        "The grid is γ = 4 to 2,048 by C = 0.25 to 128, in powers of two. The peer's time for it is \
-         five times that of its 100 fits and predictions on the first fold.",
-    );
+    let mut table = Table::new("Seconds", COLUMNS);
+    table.row(row("10 × 10 grid, five folds".into(), search, peer));
+    document.code("cargo xtask bench grid").text(format!(
+        "An RBF support vector machine on the 400 dipeptides of {source}, for γ = 4 to 2,048 by \
+         C = 0.25 to 128 in powers of two. The peer is scikit-learn-intelex on float32. Its time is \
+         five times that of its 100 fits and predictions on the first fold."
+    ));
+    document.table(table);
     Ok(())
+}
+
+/// Our time beside the peer's time and its share of the same calls.
+fn row(work: String, ours: f64, peer: Option<(f64, f64)>) -> impl IntoIterator<Item = Cell> {
+    let ratio = peer.map(|(seconds, _)| Cell::decimals(seconds / ours, 1));
+    let alike = peer.map(|(_, share)| Cell::decimals(100.0 * share, 2));
+    cells![work, ours, peer.map(|(seconds, _)| seconds), ratio, alike]
 }
 
 /// Has the peer train on some rows and predict others, with each γ and C.
