@@ -11,7 +11,7 @@ fn proteins(kind: usize, count: usize, seed: u64) -> Vec<Protein> {
         let mut residues = Residue::ALL[..20].repeat(5);
         residues.extend((0..40).map(|_| Residue::ALL[4 * kind + generator.random_range(0..4)]));
         residues.shuffle(&mut generator);
-        Protein { residues, ..Protein::default() }
+        Protein { id: "generated".into(), residues, ..Protein::default() }
     };
     (0..count).map(&mut protein).collect()
 }
