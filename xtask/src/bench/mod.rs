@@ -47,6 +47,7 @@ enum Topic {
     Forest,
     Hmm,
     Align,
+    Profiles,
     Esm,
 }
 
@@ -66,6 +67,7 @@ impl Bench {
                 Topic::Forest => forest::run(&self, &mut document),
                 Topic::Hmm => hmm::run(&self, &mut document),
                 Topic::Align => align::run(&self, &mut document),
+                Topic::Profiles => align::profiles::run(&self, &mut document),
                 Topic::Esm => esm::run(&self, &mut document),
             }?;
             self.results.publish(&format!("bench-{name}"), &document)?;

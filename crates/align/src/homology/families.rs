@@ -6,7 +6,12 @@ use plastiloc_core::{Error, simd::level};
 use plastiloc_seq::Residue;
 use rayon::prelude::*;
 
-use crate::{Index, Result, Settings, kernel::Striped, rows, search::{Bias, Search}};
+use crate::{
+    Index, Result, Settings,
+    kernel::Striped,
+    rows,
+    search::{Bias, Search},
+};
 
 /// Each sequence's family: the connected components of the graph that joins two sequences when
 /// either finds the other at `evalue` or better in a [sensitive](Settings::SENSITIVE) search.

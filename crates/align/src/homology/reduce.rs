@@ -7,7 +7,10 @@ use plastiloc_seq::Residue;
 use rayon::prelude::*;
 
 use super::identity::against;
-use crate::{Index, Result, Settings, rows, search::{Bias, Search}};
+use crate::{
+    Index, Result, Settings, rows,
+    search::{Bias, Search},
+};
 
 /// Sequences compared in parallel before the representatives are brought up to date.
 const AT_ONCE: usize = 64;

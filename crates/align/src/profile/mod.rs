@@ -13,7 +13,10 @@ use plastiloc_seq::Residue;
 use rayon::prelude::*;
 
 pub use self::pssm::Pssm;
-use crate::{Hit, Index, Settings, rows, search::{Bias, Search}};
+use crate::{
+    Hit, Index, Settings, rows,
+    search::{Bias, Search},
+};
 
 /// The settings of an iterated search.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -20,8 +20,8 @@ use plastiloc_core::simd::level;
 use plastiloc_seq::Residue;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::{complexity::Bias, segments::Candidate};
 pub use self::settings::{Sensitivity, Settings};
+pub(crate) use self::{complexity::Bias, segments::Candidate};
 use self::{segments::Segments, settings::Effort, words::Words};
 use crate::{
     Result, SearchSpace, Sequences, bits,
@@ -134,7 +134,13 @@ pub(crate) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(index: &'a Index, query: &[Residue], rows: Vec<Row>, bias: Bias, settings: Settings) -> Self {
+    pub fn new(
+        index: &'a Index,
+        query: &[Residue],
+        rows: Vec<Row>,
+        bias: Bias,
+        settings: Settings,
+    ) -> Self {
         let sequences = &index.sequences;
         let space = SearchSpace::new(query.len(), sequences.residues().len(), sequences.len());
         let cutoff = space.cutoff(settings.evalue);

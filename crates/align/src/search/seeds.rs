@@ -49,7 +49,13 @@ pub(super) fn find<S: Simd>(
             let mut rows = [&around[0]; PATTERN.len()];
             (0..PATTERN.len()).for_each(|place| rows[place] = &around[PATTERN[place]]);
             let known = words.len();
-            similar_words(simd, rows, word_of(query[start..].first_chunk().expect("a whole word")), effort, &mut words);
+            similar_words(
+                simd,
+                rows,
+                word_of(query[start..].first_chunk().expect("a whole word")),
+                effort,
+                &mut words,
+            );
             words[known..].iter().for_each(|&word| index.expect(word));
             ends.push(words.len());
         }
