@@ -52,7 +52,8 @@ impl Recipe {
     /// The share of each class among the proteins to be predicted, if it differs from the examples'.
     pub(super) fn shares(&self, topic: Topic) -> Option<&'static [f32]> {
         match topic {
-            Topic::Genome if self.for_proteomes => Some(&[0.98, 0.015, 0.005]),
+            // The organelles' shares exceed a proteome's, because their genomes are also run alone.
+            Topic::Genome if self.for_proteomes => Some(&[0.94, 0.035, 0.025]),
             Topic::Import if self.for_proteomes => Some(&[0.9, 0.1]),
             _ => None,
         }
