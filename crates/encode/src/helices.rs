@@ -51,12 +51,12 @@ impl Windows {
     pub(crate) fn new(residues: &[Residue], width: usize) -> Self {
         let at = |position| AFFINITY[residues.get(position).unwrap_or(&Residue::X).index()];
         let mut sum: i16 = (0..width).map(at).sum();
-        let mut sums = Vec::with_capacity(residues.len());
-        sums.push(sum);
-        sums.extend(residues.iter().zip(residues.iter().skip(width)).map(|(leaving, entering)| {
+        let entering = residues.get(width..).unwrap_or_default();
+        let mut sums = vec![sum; entering.len() + 1];
+        for ((slot, leaving), entering) in sums[1..].iter_mut().zip(residues).zip(entering) {
             sum += AFFINITY[entering.index()] - AFFINITY[leaving.index()];
-            sum
-        }));
+            *slot = sum;
+        }
         Self { sums, width }
     }
 

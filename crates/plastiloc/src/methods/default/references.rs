@@ -10,10 +10,12 @@ use serde::{Deserialize, Serialize};
 use super::Topic;
 use crate::{Example, Labels, Result};
 
+/// How to search, and with how many of the query's first residues; more of them find little more.
+type Search = (Settings, usize);
 /// The first stage sees every protein, so it looks only for close relatives.
-const CLOSE: Settings = Settings { max_hits: 2, ..Settings::FAST };
-const REMOTE: Settings =
-    Settings { sensitivity: Sensitivity::Sensitive, evalue: 0.01, max_hits: 8 };
+const CLOSE: Search = (Settings { max_hits: 2, ..Settings::FAST }, 256);
+const REMOTE: Search =
+    (Settings { sensitivity: Sensitivity::Sensitive, evalue: 0.01, max_hits: 5 }, 600);
 /// The number of values by which relatives support a class.
 pub(super) const SUPPORTS: usize = 2;
 
@@ -73,22 +75,24 @@ impl References {
         thorough: bool,
         left_out: Option<usize>,
     ) -> Relatives {
-        let search = |index: &Index, settings, entry_of: &dyn Fn(usize) -> usize| {
-            let relative = |hit: Hit| {
-                // A short perfect match is weaker evidence than a long one.
-                let shorter = query.len().min(index.sequences()[hit.target].len()) + 20;
-                Relative {
-                    entry: entry_of(hit.target),
-                    bits: hit.bits,
-                    closeness: hit.bits / shorter as f32,
-                }
+        let search =
+            |index: &Index, (settings, reach): Search, entry_of: &dyn Fn(usize) -> usize| {
+                let query = &query[..query.len().min(reach)];
+                let relative = |hit: Hit| {
+                    // A short perfect match is weaker evidence than a long one.
+                    let shorter = query.len().min(index.sequences()[hit.target].len()) + 20;
+                    Relative {
+                        entry: entry_of(hit.target),
+                        bits: hit.bits,
+                        closeness: hit.bits / shorter as f32,
+                    }
+                };
+                index
+                    .search_among(query, settings, |target| Some(entry_of(target)) != left_out)
+                    .into_iter()
+                    .map(relative)
+                    .collect()
             };
-            index
-                .search_among(query, settings, |target| Some(entry_of(target)) != left_out)
-                .into_iter()
-                .map(relative)
-                .collect()
-        };
         let located = if thorough { self.located().as_ref() } else { None };
         Relatives {
             close: search(&self.index, CLOSE, &|target| target),
