@@ -209,7 +209,7 @@ fn proteomes(data: &Datasets, examples: &[Example], document: &mut Document) -> 
     ];
     let mut table = Table::new("Calls on whole proteomes", columns);
     for (file, proteins) in &proteomes {
-        let mut row = Vec::from(cells![*file, proteins.len()]);
+        let mut row = cells![*file, proteins.len()];
         for predictor in &predictors {
             let predictions = predictor.predict(proteins)?;
             row.push(predictions.iter().filter(|p| p.plastid == Some(true)).count().into());

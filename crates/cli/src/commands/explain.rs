@@ -61,15 +61,13 @@ fn document(protein: &Protein, explanation: &Explanation) -> Document {
     let mut document = Document::new(format!("{} {}", protein.id, protein.description).trim());
     let fields = COLUMNS.into_iter().zip(columns::values(protein, &explanation.prediction)).skip(1);
     let known = fields.filter(|(_, value)| !matches!(value, Value::Missing));
-    let scores = explanation
-        .scores
-        .iter()
-        .map(|(name, score)| cells![name.as_str(), f64::from(*score)].into());
+    let scores =
+        explanation.scores.iter().map(|(name, score)| cells![name.as_str(), f64::from(*score)]);
     let sections: [(_, &[_], Vec<Vec<Cell>>); 4] = [
         (
             "Call",
             &["field", "value"],
-            known.map(|(name, value)| cells![name, value.to_string()].into()).collect(),
+            known.map(|(name, value)| cells![name, value.to_string()]).collect(),
         ),
         ("Signals", &["signal", "first", "last", "residues"], signals(protein, explanation)),
         (
@@ -112,7 +110,7 @@ fn signals(protein: &Protein, explanation: &Explanation) -> Vec<Vec<Cell>> {
             .iter()
             .take(SHOWN_RESIDUES)
             .map(|residue| residue.letter());
-        Some(cells![name, span.start + 1, span.end, String::from_iter(letters)].into())
+        Some(cells![name, span.start + 1, span.end, String::from_iter(letters)])
     };
     peptides.into_iter().chain(helices).filter_map(row).collect()
 }
@@ -124,5 +122,4 @@ fn homologue(Homologue { id, labels, bits }: &Homologue) -> Vec<Cell> {
         labels.location(),
         labels.origin.map(|origin| origin.to_string())
     ]
-    .into()
 }

@@ -34,7 +34,7 @@ impl Inputs {
         };
         let small =
             Table { examples: large.examples.iter().step_by(12).take(1000).cloned().collect() };
-        let mut inputs = Self {
+        let inputs = Self {
             folder: tempfile::tempdir()?,
             pool,
             source,
