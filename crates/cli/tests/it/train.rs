@@ -115,3 +115,30 @@ fn evaluate_scores_another_tools_calls() {
     assert_eq!(figure(&report, "plastid_mcc"), 0.577);
     assert_eq!(figure(&report, "multilabel_exact_match"), 0.667);
 }
+
+#[test]
+fn the_language_model_comes_from_a_folder_and_must_be_the_one_trained_with() {
+    let tiny = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../esm/tests/tiny");
+    let labelled = table("plants-labelled", 50, |row| !row.ends_with('\t'));
+    let folder = ["config.json", "model.safetensors"].iter().fold(
+        Folder::with(&[("table", &labelled), ("in", &fixture("arabidopsis.faa"))]),
+        |folder, name| folder.write(name, std::fs::read(tiny.join(name)).unwrap()),
+    );
+    folder.run("train --data table --method esm --weights . -o heads").unwrap();
+    folder.run("train --data table -o plain").unwrap();
+    let tsv = folder.run("predict in --model heads --weights . --threads 1").unwrap();
+    assert_ne!(tsv, folder.run("predict in --model plain").unwrap(), "the heads changed nothing");
+    assert_eq!(folder.run("predict in --model heads --weights . --threads 3"), Ok(tsv));
+
+    assert!(
+        folder
+            .run("predict in --method esm --weights .")
+            .unwrap_err()
+            .contains("another language model")
+    );
+    let offline = folder.run("predict in --method esm").unwrap_err();
+    assert!(
+        offline.contains("esm2_t12_35M_UR50D") && offline.contains("model.safetensors"),
+        "{offline}"
+    );
+}
