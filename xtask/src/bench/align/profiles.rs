@@ -115,7 +115,9 @@ pub fn run(bench: &Bench, document: &mut Document) -> Result<()> {
         add("MMseqs2", 1, seconds, &hits);
     }
     document.table(table).text(format!(
-        "psiblast is timed on every {SAMPLE_STEP}th query only. Its hits and profiles for the others come from one stored run."
+        "psiblast is timed on every {SAMPLE_STEP}th query only. Its hits and profiles for the others \
+         come from one stored run. Our thresholds and weighting were chosen while comparing with \
+         psiblast on these queries (the first 50 on Swiss-Prot)."
     ));
     agreement(document, ours.iter().map(|(pssm, _)| pssm), &stems)
 }
