@@ -18,7 +18,7 @@ const BITS_PER_STATE: f32 = 0.59;
 const BITS_PER_PROFILE: f32 = 45.0;
 
 impl Profile {
-    /// Builds a profile as `hmmbuild` does by default: position-based row weights, a match state
+    /// Builds a profile in the manner of `hmmbuild`: position-based row weights, a match state
     /// for each column that is at least half full, Dirichlet priors and entropy weighting.
     pub fn from_alignment(alignment: &Alignment) -> Result<Self> {
         let rows = alignment.rows();
