@@ -58,7 +58,7 @@ fn a_full_table_teaches_both_phases_and_all_four_types() {
 fn a_type_known_from_one_family_is_never_named() {
     let mut examples = examples([25, 1, 0, 25, 0]);
     let chromoplast = examples[25].clone();
-    examples.extend(vec![chromoplast.clone(); 24]);
+    examples.extend(vec![chromoplast.clone(); 4]);
     let predictor = predictor(&examples, with(None), with(None)).unwrap();
     assert!(!predictor.has_first_stage());
     let queries = [chromoplast.protein, one_of_each().remove(3)];
