@@ -1,6 +1,7 @@
 //! One module per crate.
 
 mod align;
+mod esm;
 mod forest;
 mod hmm;
 mod predict;
@@ -8,7 +9,7 @@ mod svm;
 
 fn main() {
     let mut criterion = criterion::Criterion::default().sample_size(10).configure_from_args();
-    for bench in [predict::bench, svm::bench, forest::bench, hmm::bench, align::bench] {
+    for bench in [predict::bench, svm::bench, forest::bench, hmm::bench, align::bench, esm::bench] {
         bench(&mut criterion);
     }
     criterion.final_summary();

@@ -111,8 +111,7 @@ fn compare(
     );
     for Run { name, seconds, embeddings } in runs {
         let speed = Cell::decimals(residues as f64 / seconds, 0);
-        let mut row =
-            Vec::from(cells![name.as_str(), speed, Cell::decimals(seconds / runs[0].seconds, 1)]);
+        let mut row = cells![name.as_str(), speed, Cell::decimals(seconds / runs[0].seconds, 1)];
         row.extend(match &reference {
             Some(reference) => agreement(embeddings.view(), reference.view(), sequences),
             None => [f64::NAN; 5].map(Cell::from),
