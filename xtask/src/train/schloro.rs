@@ -1,7 +1,7 @@
 use anyhow::Result;
 use plastiloc::{
     Example, Labels, MembraneType, Model, Table,
-    align::{Sequences, representatives},
+    align::{Index, Sequences, Settings, representatives},
     core::Seed,
     methods::schloro::Schloro,
 };
@@ -24,10 +24,13 @@ pub fn model(data: &Datasets) -> Result<Model> {
     Ok(Model::Schloro(Schloro::train_with(&examples, database(data)?, Seed::default())?.into()))
 }
 
-/// Swiss-Prot's plastid proteins, without their labels or near copies.
-pub fn database(data: &Datasets) -> Result<Sequences> {
+/// Swiss-Prot's plastid proteins and their relatives elsewhere in the plant, without labels
+/// or near copies.
+fn database(data: &Datasets) -> Result<Sequences> {
     let mut proteins = data.swissprot("plants-labelled")?.examples;
-    proteins.retain(|example| example.labels.plastid == Some(true));
+    let is_plastid = |example: &Example| example.labels.plastid == Some(true);
+    let plastid = Index::new(proteins.iter().filter(|example| is_plastid(example)))?;
+    proteins.retain(|e| is_plastid(e) || !plastid.search(e.as_ref(), Settings::FAST).is_empty());
     let chosen = representatives(&proteins, DATABASE_IDENTITY)?;
     let kept = proteins.iter().enumerate().filter(|&(row, _)| chosen[row] == row);
     Ok(Sequences::new(kept.map(|(_, protein)| protein))?)

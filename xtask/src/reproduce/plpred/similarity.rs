@@ -2,17 +2,20 @@
 
 use anyhow::Result;
 use plastiloc::{
-    align::Index,
-    methods::{
-        plpred::{Dataset, Phase},
-        schloro::Profiles,
-    },
+    align::{Index, Iterations, Sensitivity, Settings},
+    methods::plpred::{Dataset, Phase},
     metrics::{bootstrap, mean},
     report::{Cell, Document, Table, cells},
 };
 use rayon::prelude::*;
 
 use crate::results::interval;
+
+/// Three rounds at E = 0.001. Only the best hits matter, and those need no thorough search.
+const SEARCH: Iterations = Iterations {
+    rounds: 3,
+    search: Settings { sensitivity: Sensitivity::Sensitive, ..Settings::THOROUGH },
+};
 
 /// Each class's name, with the paper's P and A.
 fn published(phase: Phase) -> &'static [(&'static str, f64, f64)] {
@@ -31,7 +34,7 @@ pub fn report(data: &Dataset<'_>, document: &mut Document) -> Result<()> {
     let index = Index::new(&data.examples)?;
     let fold = |row: usize| data.examples[row].note("fold");
     let best_hits = |row: usize| {
-        let hits = index.iterate(data.examples[row].as_ref(), Profiles::SEARCH).1;
+        let hits = index.iterate(data.examples[row].as_ref(), SEARCH).1;
         let others = || hits.iter().map(|hit| hit.target).filter(|&other| other != row);
         [others().next(), others().find(|&other| fold(other) != fold(row))]
     };

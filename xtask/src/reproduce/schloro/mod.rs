@@ -5,11 +5,11 @@ mod measures;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use plastiloc::{
     Example, Table,
     align::{Index, Settings},
-    methods::schloro::{Profiles, Schloro, Signal, Site, Site::*},
+    methods::schloro::{Layers, Profiles, Schloro, Signal, Site, Site::*},
     metrics::{Binary, auc, bootstrap, roc},
     report::{self, Cell, Document, Plot, cells},
 };
@@ -26,7 +26,7 @@ use crate::{
 
 #[derive(clap::Args, Default)]
 pub struct Experiment {
-    /// Also test on MSchlo578 with profiles from this database, such as all of Swiss-Prot
+    /// Test on MSchlo578 alone, with profiles from this database, such as all of Swiss-Prot
     #[arg(long, value_name = "FASTA")]
     database: Option<PathBuf>,
 }
@@ -41,30 +41,47 @@ impl Experiment {
         let mschlo = mschlo.map(annotated);
         let tested = [&scexp, &s60].into_iter().chain(&mschlo).chain(&novel);
         let outside = unrelated_membrane_proteins(data, tested)?;
-        let large = self.database.as_deref().map(Profiles::from_fasta).transpose()?;
         let small = Profiles::Database(Schloro::embedded_database()?.into());
+        let introduce = |title, option, profiles: String| {
+            let mut document = Document::new(title);
+            document.code(format!("cargo xtask reproduce schloro --data DIR{option}")).text(format!(
+                "Profiles come from {profiles}; the paper searched all of Swiss-Prot with PSI-BLAST. \
+                 Both layers are tuned inside each fold. The first layer learns from the signals on \
+                 record for the training proteins, and from {} membrane proteins with no relative in \
+                 any of the benchmarks. Brackets hold 95% bootstrap intervals.",
+                outside.len(),
+            ));
+            document
+        };
+        let small_outside = Described::new(&outside, &small)?;
 
-        let mut document = Document::new("SChloro (Savojardo et al. 2017)");
-        let option = if large.is_some() { " --database FASTA" } else { "" };
-        document.code(format!("cargo xtask reproduce schloro --data DIR{option}")).text(format!(
-            "Profiles come from the small embedded database ({}) unless a row says otherwise; the \
-             paper searched all of Swiss-Prot with PSI-BLAST. Both layers are tuned inside each \
-             fold. The first layer learns from the signals on record for the training proteins, \
-             and from {} membrane proteins with no relative in any set tested here. Brackets hold \
-             95% bootstrap intervals.",
-            size(&small),
-            outside.len(),
-        ));
+        if let Some(fasta) = &self.database {
+            let mschlo = mschlo.context("benchmarks/mschlo578.tsv.gz is not under --data")?;
+            let large = Profiles::from_fasta(fasta)?;
+            let source = format!("a database of {}", size(&large));
+            let mut document =
+                introduce("SChloro with a large database", " --database FASTA", source);
+            let on_small =
+                Benchmark::new(&mschlo, &small_outside, &small)?.plan("fold", false).fit()?;
+            let outside = Described::new(&outside, &large)?;
+            let benchmark = Benchmark::new(&mschlo, &outside, &large)?;
+            let novel = novel.map(|novel| Described::new(&novel.examples, &large)).transpose()?;
+            multi_label_comparison(&benchmark, novel.as_ref(), Some(&on_small), &mut document)?;
+            return results.publish("schloro-database", &document);
+        }
+
+        let source = format!("the embedded database of {}", size(&small));
+        let mut document = introduce("SChloro (Savojardo et al. 2017)", "", source);
         if sources.is_empty() {
             document.text(
                 "The benchmark data is missing, so only the committed Swiss-Prot tables are tested. \
                  They record no transit peptides or membrane types for the first layer to learn.",
             );
         }
-        let small_outside = Described::new(&outside, &small)?;
         if let Some(mschlo) = &mschlo {
-            let databases = [Some(&small), large.as_ref()].into_iter().flatten();
-            multi_label_comparison(mschlo, novel.as_ref(), &outside, databases, &mut document)?;
+            let benchmark = Benchmark::new(mschlo, &small_outside, &small)?;
+            let novel = novel.map(|novel| Described::new(&novel.examples, &small)).transpose()?;
+            multi_label_comparison(&benchmark, novel.as_ref(), None, &mut document)?;
         }
         ablation(&Benchmark::new(&scexp, &small_outside, &small)?, &mut document)?;
         single_label_comparison(&Benchmark::new(&s60, &small_outside, &small)?, &mut document)?;
@@ -102,40 +119,36 @@ fn published<const N: usize>(figures: [f64; N]) -> [Cell; N] {
     figures.map(|figure| Cell::decimals(figure, 2))
 }
 
-fn multi_label_comparison<'a>(
-    mschlo: &Table,
-    novel: Option<&Table>,
-    outside: &[Example],
-    databases: impl Iterator<Item = &'a Profiles>,
+/// `on_small` has each fold's layers as trained on other profiles than those being tested.
+fn multi_label_comparison(
+    mschlo: &Benchmark<'_>,
+    novel: Option<&Described>,
+    on_small: Option<&[Layers]>,
     document: &mut Document,
 ) -> Result<()> {
     const SCHEME: [Site; 5] = [Envelope, Stroma, ThylakoidLumen, ThylakoidMembrane, Plastoglobule];
-    let mut table =
-        report::Table::new("", ["test", "database", "proteins"].into_iter().chain(MULTI_LABEL));
-    for profiles in databases {
-        let mut add = |test: &str, tested: Vec<Tested<'_>>| {
-            let calls = Calls::new(&tested, &SCHEME);
-            let start = cells![test, size(profiles), calls.proteins()];
-            table.row(start.into_iter().chain(calls.multi_label()));
-        };
-        let outside = Described::new(outside, profiles)?;
-        let benchmark = Benchmark::new(mschlo, &outside, profiles)?;
-        let (random, families) =
-            (benchmark.plan("fold", false), benchmark.plan("family_fold", true));
-        let fitted = random.fit()?;
-        add("ten folds", random.cross_validation(&fitted)?);
-        add("jackknife", random.jackknife(&fitted)?);
-        add("five family folds", families.cross_validation(&families.fit()?)?);
-        add("self-consistency", random.self_consistency()?);
-        if let Some(novel) = novel {
-            add("Novel122", benchmark.test_on(&Described::new(&novel.examples, profiles)?)?);
-        }
+    let mut table = report::Table::new("", ["test", "proteins"].into_iter().chain(MULTI_LABEL));
+    let mut add = |test: &str, tested: Vec<Tested<'_>>| {
+        let calls = Calls::new(&tested, &SCHEME);
+        table.row(cells![test, calls.proteins()].into_iter().chain(calls.multi_label()));
+    };
+    let (random, families) = (mschlo.plan("fold", false), mschlo.plan("family_fold", true));
+    let fitted = random.fit()?;
+    add("ten folds", random.cross_validation(&fitted)?);
+    if let Some(fitted) = on_small {
+        add("ten folds, trained with the embedded database", random.cross_validation(fitted)?);
     }
-    for (method, database, figures) in [
-        ("paper: SChloro, jackknife", Some("Swiss-Prot"), [0.74, 0.76, 0.78, 0.78, 0.78]),
-        ("paper: MultiP-SChlo, jackknife", None, [0.56, 0.63, 0.64, 0.71, 0.67]),
+    add("jackknife", random.jackknife(&fitted)?);
+    add("five family folds", families.cross_validation(&families.fit()?)?);
+    add("self-consistency", random.self_consistency()?);
+    if let Some(novel) = novel {
+        add("Novel122", mschlo.test_on(novel)?);
+    }
+    for (method, figures) in [
+        ("paper: SChloro, jackknife", [0.74, 0.76, 0.78, 0.78, 0.78]),
+        ("paper: MultiP-SChlo, jackknife", [0.56, 0.63, 0.64, 0.71, 0.67]),
     ] {
-        table.row(cells![method, database, 578].into_iter().chain(published(figures)));
+        table.row(cells![method, 578].into_iter().chain(published(figures)));
     }
     document.heading("MSchlo578 (Table 6)").text(
         "The paper's own set, with five compartments. The jackknife refits both layers without each \

@@ -36,12 +36,7 @@ impl Comparison {
     pub fn new<'a>(examples: impl IntoIterator<Item = &'a Example>) -> Result<Self> {
         let References { examples, classes, compartments } = References::of(examples)?;
         let features = CorrelationFactors.encode_all(&examples);
-        Ok(Self {
-            compartments,
-            classes,
-            features,
-            bits: all_against_all(&examples).map_err(super::refused)?.mapv(bits),
-        })
+        Ok(Self { compartments, classes, features, bits: all_against_all(&examples)?.mapv(bits) })
     }
 
     /// The comparison of some of its proteins, with the same classes.

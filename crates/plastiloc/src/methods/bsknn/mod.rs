@@ -58,7 +58,7 @@ impl Bsknn {
         let samples = plastiloc_core::Samples::new(values.view(), &references.classes)?;
         Ok(Self {
             neighbours: design.knn.fit(&samples)?,
-            sequences: Sequences::new(&references.examples).map_err(refused)?,
+            sequences: Sequences::new(&references.examples)?,
             compartments: references.compartments,
             sharpness: design.sharpness,
             features,
@@ -98,7 +98,7 @@ impl Stages for Bsknn {
     }
 
     fn configure(&mut self, _options: &Options) -> Result<()> {
-        self.targets = Some(Targets::new(self.sequences.iter()).map_err(refused)?);
+        self.targets = Some(Targets::new(self.sequences.iter())?);
         Ok(())
     }
 }
@@ -152,8 +152,4 @@ impl<'a> References<'a> {
         kept.sort_unstable();
         kept.into_iter().map(|row| self.examples[row])
     }
-}
-
-pub(super) fn refused(error: plastiloc_align::Error) -> Error {
-    Error::Usage(error.to_string())
 }

@@ -1,22 +1,23 @@
 //! One yes-or-no RBF SVM, with its settings tuned and its probabilities fitted on held-out samples.
 
 use ndarray::{Array1, Array2, ArrayView2, Axis};
-use plastiloc_core::{Classifier, Platt, Samples, Seed, Standardizer, math::argmax};
+use plastiloc_core::{Classifier, Platt, Samples, Seed, math::argmax};
 use plastiloc_svm::{Grid, Kernel, Storage, Svm, SvmModel, Trial};
 use serde::{Deserialize, Serialize};
 
+use super::whitening::Whitening;
 use crate::Result;
 
 const FOLDS: usize = 5;
-/// For standardised features, of which there are 21 to 26.
-const GAMMAS: [f32; 4] = [0.005, 0.015, 0.045, 0.135];
+/// For whitened features, of which there are 21 to 26.
+const GAMMAS: [f32; 4] = [0.01, 0.03, 0.09, 0.27];
 const COSTS: [f32; 3] = [1.0, 3.0, 10.0];
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Detector {
     kernel: Kernel,
     c: f32,
-    standardizer: Standardizer,
+    whitening: Whitening,
     model: SvmModel,
 }
 
@@ -38,8 +39,8 @@ impl Detector {
         let (rows, labels): (Vec<_>, Vec<_>) = answers.iter().enumerate().filter_map(known).unzip();
         let families = Vec::from_iter(rows.iter().map(|&row| families[row]));
         let training = features.select(Axis(0), &rows);
-        let standardizer = Standardizer::fit(training.view())?;
-        let scaled = standardizer.transform(training.view())?;
+        let whitening = Whitening::fit(training.view())?;
+        let scaled = whitening.transform(training.view())?;
         let samples = Samples::new(scaled.view(), &labels)?.with_groups(&families)?;
         let folds = samples.folds(FOLDS, seed)?;
 
@@ -56,7 +57,7 @@ impl Detector {
             (svm, machines, decision_values)
         };
         let model = SvmModel::calibrate(machines, held_out.view(), &labels)?;
-        let detector = Self { kernel: svm.kernel, c: svm.c, standardizer, model };
+        let detector = Self { kernel: svm.kernel, c: svm.c, whitening, model };
 
         let mut probabilities = detector.probabilities(features)?;
         let held_out = yes(detector.model.probabilities_of(held_out.view())?)?;
@@ -66,7 +67,7 @@ impl Detector {
 
     /// Each row's probability of "yes".
     pub fn probabilities(&self, features: ArrayView2<'_, f32>) -> Result<Array1<f32>> {
-        yes(self.model.probabilities(self.standardizer.transform(features)?.view())?)
+        yes(self.model.probabilities(self.whitening.transform(features)?.view())?)
     }
 }
 

@@ -10,8 +10,9 @@ mod questions;
 #[cfg(test)]
 mod tests;
 mod verdict;
+mod whitening;
 
-use plastiloc_align::{Index, Sequences};
+use plastiloc_align::Sequences;
 use plastiloc_core::{Error as NumericError, Seed};
 use plastiloc_seq::Protein;
 use serde::{Deserialize, Serialize};
@@ -86,7 +87,7 @@ impl Stages for Schloro {
     }
 
     fn configure(&mut self, options: &Options) -> Result<()> {
-        let own = || self.database.take().map(Index::from).map(Profiles::Database);
+        let own = || self.database.take().map(|database| Profiles::Database(database.into()));
         let missing = "this model was trained with `--database` or `--pssm`, and needs one of them";
         let profiles = Profiles::named_by(options)?.or_else(own);
         self.profiles = Some(profiles.ok_or_else(|| Error::Usage(missing.into()))?);

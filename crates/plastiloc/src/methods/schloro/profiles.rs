@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use plastiloc_align::{Index, Iterations, Pssm, Sensitivity, Sequences, Settings};
+use plastiloc_align::{Index, Iterations, Pssm, Sequences};
 use plastiloc_encode::scales::KYTE_DOOLITTLE;
 use plastiloc_seq::{Protein, Residue, fasta};
 use rayon::prelude::*;
@@ -51,26 +51,19 @@ impl Description {
 /// Where profiles come from.
 #[derive(Debug, Clone)]
 pub enum Profiles {
-    /// A [search](Self::SEARCH) of these sequences.
+    /// Three rounds of search at E = 0.001 among these sequences.
     Database(Index),
     /// PSI-BLAST's ASCII files, named `ID.pssm`.
     Folder(PathBuf),
 }
 
 impl Profiles {
-    /// The paper's three rounds at E = 0.001. A thorough search takes five times as long and
-    /// predicts no better.
-    pub const SEARCH: Iterations = Iterations {
-        rounds: 3,
-        search: Settings { sensitivity: Sensitivity::Sensitive, ..Settings::THOROUGH },
-    };
-
-    /// Indexes the proteins of a FASTA file, plain or gzipped.
+    /// Indexes the proteins in a FASTA file, plain or gzipped.
     pub fn from_fasta(path: &Path) -> Result<Self> {
         Error::in_file(path, || {
             let mut sequences = Sequences::default();
             for protein in fasta::Reader::new(File::open(path)?) {
-                sequences.push(&protein?.residues).map_err(crate::methods::bsknn::refused)?;
+                sequences.push(&protein?.residues)?;
             }
             if sequences.residues().is_empty() {
                 return Err(Error::Usage("the database holds no sequence".into()));
@@ -98,7 +91,7 @@ impl Profiles {
     ) -> Result<Vec<Description>> {
         let describe = |protein: &Protein| {
             let pssm = match self {
-                Self::Database(index) => index.profile(&protein.residues, Self::SEARCH),
+                Self::Database(index) => index.profile(&protein.residues, Iterations::default()),
                 Self::Folder(folder) => read(folder, protein)?,
             };
             Ok(Description::new(&protein.residues, &pssm))
@@ -119,8 +112,7 @@ fn read(folder: &Path, Protein { id, residues, .. }: &Protein) -> Result<Pssm> {
     Error::in_file(&path, || {
         let unreadable =
             |error| Error::Usage(format!("cannot open the profile of `{id}`: {error}"));
-        let pssm = Pssm::read_ascii(File::open(&path).map_err(unreadable)?)
-            .map_err(crate::methods::bsknn::refused)?;
+        let pssm = Pssm::read_ascii(File::open(&path).map_err(unreadable)?)?;
         match mismatch(residues, pssm.query()) {
             Some(how) => Err(Error::Usage(format!("this is not the profile of `{id}`: {how}"))),
             None => Ok(pssm),
