@@ -81,7 +81,8 @@ proptest! {
         for folds in [samples.folds(count, Seed(seed))?, Folds::leave_one_out(rows)] {
             let expected = problem.by_definition(k, &all, &folds);
             let validation = Validation::new(&samples, problem.similarities.view(), &folds)?;
-            prop_assert!(close(&validation.distances(Knn { k }, &all)?, &expected));
+            let held_out = validation.distances(Knn { k }, &all)?;
+            prop_assert!(close(&held_out, &expected));
 
             let (train, test) = folds.split(0);
             let model = load(&save(&Knn { k }.fit(&samples.select(&train)?)?)).unwrap();
