@@ -30,7 +30,7 @@ fn examples(classes: &[Class], each: usize, seed: u64) -> Vec<Example> {
             ..Labels::default()
         };
         Example {
-            protein: Protein { residues, ..Protein::default() },
+            protein: Protein { id: number.to_string(), residues, ..Protein::default() },
             labels,
             ..Example::default()
         }
