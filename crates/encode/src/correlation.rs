@@ -56,8 +56,8 @@ fn factors_match_a_sequence_worked_out_by_hand() {
     let values = encode("KWKWK");
     assert_eq!(values.len(), CorrelationFactors.width());
     assert_eq!(values[20..26], [0.0, 1.0, 0.0, 1.0, 0.0, 0.0]);
-    // Hopp-Woods has mean −0.215 and population variance 3.492275; K is 3 and W is −3.4.
-    let (k, w, variance) = (3.215, -3.185, 3.492_275);
+    // Hopp-Woods has mean −0.215 and population variance 3.521275; K is 3 and W is −3.4.
+    let (k, w, variance) = (3.215, -3.185, 3.521_275);
     let expected = [k * w, (2.0 * k * k + w * w) / 3.0, k * w, k * k, 0.0];
     for (value, product) in values[40..].iter().zip(expected) {
         assert!((value - product / variance).abs() < 1e-4, "{value}");
