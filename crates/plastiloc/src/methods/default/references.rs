@@ -1,9 +1,7 @@
 //! Annotated proteins, and what they say about their relatives.
 
-use std::sync::OnceLock;
-
 use ndarray::{Array3, s};
-use plastiloc_align::{Hit, Index, Sensitivity, Settings};
+use plastiloc_align::{Hit, Index, Sensitivity, Sequences, Settings};
 use plastiloc_seq::Residue;
 use serde::{Deserialize, Serialize};
 
@@ -20,12 +18,13 @@ const REMOTE: Search =
 pub(super) const SUPPORTS: usize = 2;
 
 #[derive(Debug, Serialize, Deserialize)]
+#[serde(try_from = "(Sequences, Vec<Reference>)")]
 pub(super) struct References {
     index: Index,
     entries: Vec<Reference>,
     /// The entries with a compartment or a pathway, and an index of them alone.
     #[serde(skip)]
-    located: OnceLock<Option<(Vec<usize>, Index)>>,
+    located: (Vec<usize>, Index),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -51,17 +50,29 @@ pub(super) struct Relative {
     pub closeness: f32,
 }
 
+impl TryFrom<(Sequences, Vec<Reference>)> for References {
+    type Error = crate::Error;
+
+    fn try_from((sequences, entries): (Sequences, Vec<Reference>)) -> Result<Self> {
+        plastiloc_core::Error::check_size("references", sequences.len(), entries.len())?;
+        let is_located = |Reference { labels, .. }: &Reference| {
+            !labels.compartments.is_empty() || labels.pathway.is_some()
+        };
+        let located =
+            Vec::from_iter((0..entries.len()).filter(|&entry| is_located(&entries[entry])));
+        let few = Sequences::new(located.iter().map(|&entry| &sequences[entry]))?;
+        let (index, few) = rayon::join(|| Index::from(sequences), || Index::from(few));
+        Ok(Self { index, entries, located: (located, few) })
+    }
+}
+
 impl References {
     pub fn new(examples: &[&Example]) -> Result<Self> {
         let entry = |example: &&Example| Reference {
             id: example.protein.id.clone(),
             labels: example.labels.clone(),
         };
-        Ok(Self {
-            index: Index::new(examples)?,
-            entries: examples.iter().map(entry).collect(),
-            located: OnceLock::new(),
-        })
+        Self::try_from((Sequences::new(examples)?, examples.iter().map(entry).collect()))
     }
 
     pub fn get(&self, relative: &Relative) -> Option<&Reference> {
@@ -93,25 +104,15 @@ impl References {
                     .map(relative)
                     .collect()
             };
-        let located = if thorough { self.located().as_ref() } else { None };
+        let (entries, few) = &self.located;
         Relatives {
             close: search(&self.index, CLOSE, &|target| target),
-            located: located.map_or(Vec::new(), |(entries, index)| {
-                search(index, REMOTE, &|target| entries[target])
-            }),
+            located: if thorough {
+                search(few, REMOTE, &|target| entries[target])
+            } else {
+                Vec::new()
+            },
         }
-    }
-
-    fn located(&self) -> &Option<(Vec<usize>, Index)> {
-        self.located.get_or_init(|| {
-            let all = self.entries.iter().zip(self.index.sequences().iter()).enumerate();
-            let located = all.filter(|(_, (entry, _))| {
-                !entry.labels.compartments.is_empty() || entry.labels.pathway.is_some()
-            });
-            let (entries, sequences): (Vec<usize>, Vec<&[Residue]>) =
-                located.map(|(entry, (_, sequence))| (entry, sequence)).unzip();
-            Some((entries, Index::new(sequences).ok()?))
-        })
     }
 
     /// By protein and class of the topic: the joint significance of the relatives that have the
