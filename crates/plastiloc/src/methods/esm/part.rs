@@ -19,11 +19,15 @@ impl Part {
     /// `None` for the topics that have no head.
     pub fn for_topic(topic: Topic) -> Option<Self> {
         match topic {
-            Topic::Genome | Topic::Import => Some(Self::Start),
+            Topic::Import => Some(Self::Start),
             Topic::ImportedCompartment | Topic::NativeCompartment | Topic::Membrane => {
                 Some(Self::Body)
             }
-            Topic::Mitochondrion | Topic::Route | Topic::Transit | Topic::ThylakoidTransit => None,
+            Topic::Genome
+            | Topic::Mitochondrion
+            | Topic::Route
+            | Topic::Transit
+            | Topic::ThylakoidTransit => None,
         }
     }
 
