@@ -41,17 +41,15 @@ impl Flag {
     /// The flags that a record earns by its text alone.
     pub fn of(protein: &Protein) -> Vec<Self> {
         let residues = &protein.residues;
-        let unreadable = [
-            (protein.id.is_empty(), Self::NoId),
-            (residues.is_empty(), Self::Empty),
-            (protein.is_nucleotide(), Self::Nucleotide),
-        ];
-        if unreadable.iter().any(|(applies, _)| *applies) {
-            return Self::those(unreadable).collect();
+        let no_id = (protein.id.is_empty(), Self::NoId);
+        if residues.is_empty() || protein.is_nucleotide() {
+            let kind = if residues.is_empty() { Self::Empty } else { Self::Nucleotide };
+            return Self::those([no_id, (true, kind)]).collect();
         }
         let standard = residues.iter().filter(|residue| residue.is_standard()).count();
         let stops = residues.iter().filter(|&&residue| residue == Residue::Stop).count();
         Self::those([
+            no_id,
             (standard < MIN_RESIDUES, Self::TooShort),
             (standard >= MIN_RESIDUES && residues.len() < SHORT, Self::Short),
             (residues[0] != Residue::M, Self::NoStart),
@@ -71,7 +69,18 @@ impl Flag {
     }
 }
 
-/// Whether any method can say something about this record.
+/// Whether any method can say something about this sequence, whatever its name.
 pub(crate) fn is_scorable(protein: &Protein) -> bool {
-    !Flag::of(protein).into_iter().any(Flag::prevents_scoring)
+    !Flag::of(protein).into_iter().any(|flag| flag != Flag::NoId && flag.prevents_scoring())
+}
+
+#[test]
+fn only_the_sequence_decides_whether_a_protein_can_be_learned_from() {
+    for id in ["", "a"] {
+        let scorable = |letters| is_scorable(&Protein::new(id, letters).unwrap());
+        assert_eq!(
+            ["MKVLAWHEDPQ", "MKV", "", "ATGGCTTCCTCT"].map(scorable),
+            [true, false, false, false]
+        );
+    }
 }
