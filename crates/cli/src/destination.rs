@@ -51,20 +51,27 @@ fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
-impl Write for Destination {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+impl Destination {
+    /// Does `work` on the stream, naming the file in any error.
+    fn with_stream<T>(
+        &mut self,
+        work: impl FnOnce(&mut dyn Write) -> io::Result<T>,
+    ) -> io::Result<T> {
         match self {
-            Self::Standard(out) => out.write(bytes),
-            Self::File(file, path) => file.write(bytes).map_err(|error| {
+            Self::Standard(out) => work(out),
+            Self::File(file, path) => work(file).map_err(|error| {
                 io::Error::new(error.kind(), format!("{}: {error}", cannot_write(path)))
             }),
         }
     }
+}
+
+impl Write for Destination {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.with_stream(|stream| stream.write(bytes))
+    }
 
     fn flush(&mut self) -> io::Result<()> {
-        match self {
-            Self::Standard(out) => out.flush(),
-            Self::File(file, _) => file.flush(),
-        }
+        self.with_stream(|stream| stream.flush())
     }
 }

@@ -137,3 +137,12 @@ fn explain_shows_signals_homologues_and_scores() {
     assert!(!text.contains("P10795"));
     assert!(folder().run("explain in --id absent").unwrap_err().contains("`absent`"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error_that_names_the_file() {
+    for command in ["predict", "explain", "encode --encoding aac"] {
+        let message = folder().run(&format!("{command} in -o /dev/full")).unwrap_err();
+        assert!(message.contains("cannot write /dev/full"), "{message}");
+    }
+}
