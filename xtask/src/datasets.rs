@@ -24,6 +24,11 @@ impl Datasets {
         })
     }
 
+    /// The arguments that name the same data to another `cargo xtask` command.
+    pub fn arguments(&self) -> impl Iterator<Item = &std::ffi::OsStr> {
+        self.data.iter().flat_map(|folder| ["--data".as_ref(), folder.as_os_str()])
+    }
+
     /// A file under the data folder, if it is there.
     pub fn file(&self, name: &str) -> Option<PathBuf> {
         let folder = self.data.clone().unwrap_or_else(|| in_workspace("data"));

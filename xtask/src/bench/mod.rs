@@ -5,6 +5,7 @@ mod esm;
 mod forest;
 mod hmm;
 mod product;
+mod reproduce;
 mod svm;
 mod timing;
 
@@ -41,6 +42,7 @@ pub struct Bench {
 #[derive(Debug, Clone, Copy, ValueEnum)]
 enum Topic {
     Product,
+    Reproduce,
     Svm,
     Grid,
     Libsvm,
@@ -60,6 +62,7 @@ impl Bench {
             let mut document = Document::new(format!("Benchmark: {name}"));
             document.text(format!("{} threads.", self.threads));
             match topic {
+                Topic::Reproduce => reproduce::run(&self, &mut document),
                 Topic::Product => product::run(&self, &mut document),
                 Topic::Svm => svm::run(&self, &mut document),
                 Topic::Grid => svm::grid(&self, &mut document),

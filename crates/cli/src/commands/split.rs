@@ -5,13 +5,12 @@ use indicatif::ProgressBar;
 use plastiloc::{
     Table,
     align::{Partitioning, families, representatives},
-    core::{Folds, Seed},
+    core::Seed,
     evaluate,
 };
 
 use crate::{destination::Destination, tell};
 
-const FAMILY_EVALUE: f64 = 0.001;
 /// The column that names each row's part.
 const COLUMN: &str = "part";
 
@@ -110,7 +109,7 @@ impl Split {
     }
 
     fn deal_families(&self, table: &mut Table, count: u16) -> Result<Vec<Option<usize>>> {
-        let families = families(&table.examples, FAMILY_EVALUE)?;
+        let families = families(&table.examples, evaluate::Split::FAMILY_EVALUE)?;
         let folds = evaluate::Split::by_groups(table, &families, count.into(), Seed(self.seed));
         let mut parts = vec![None; families.len()];
         for (fold, split) in folds.context("--family-folds")?.into_iter().enumerate() {
@@ -123,11 +122,8 @@ impl Split {
     }
 
     fn partition(&self, table: &Table, shares: Vec<f64>) -> Result<Vec<Option<usize>>> {
-        let labels = table.examples.iter().map(|example| &example.labels);
-        let classes = labels.map(|of| (of.plastid, &of.compartments, of.origin, of.pathway));
-        let strata = Folds::from_keys(&Vec::from_iter(classes));
         let partitioning = Partitioning { threshold: self.identity, shares };
-        Ok(partitioning.split(&table.examples, strata.fold_of())?)
+        Ok(partitioning.split(&table.examples, &table.strata())?)
     }
 }
 

@@ -16,6 +16,9 @@ pub struct Split {
 }
 
 impl Split {
+    /// Proteins linked by alignments with at most this E-value are one family.
+    pub const FAMILY_EVALUE: f64 = 1e-3;
+
     /// The splits that a column names: one if it holds `train` and `test`, else one for each of its
     /// values. Rows where it is blank or `NA` take no part.
     pub fn by_column(table: &Table, column: &str) -> Result<Vec<Self>> {
@@ -55,18 +58,7 @@ impl Split {
         count: usize,
         seed: Seed,
     ) -> Result<Vec<Self>> {
-        let strata = table.examples.iter().map(|example| {
-            let labels = &example.labels;
-            (
-                labels.plastid,
-                &labels.compartments,
-                labels.origin,
-                labels.pathway,
-                &labels.plastid_types,
-            )
-        });
-        let strata = Folds::from_keys(&Vec::from_iter(strata));
-        Ok(Self::by_folds(&Folds::grouped(strata.fold_of(), groups, count, seed)?))
+        Ok(Self::by_folds(&Folds::grouped(&table.strata(), groups, count, seed)?))
     }
 
     /// `count` random folds with each combination of labels spread evenly.
@@ -74,9 +66,14 @@ impl Split {
         Self::by_groups(table, &Vec::from_iter(0..table.examples.len()), count, seed)
     }
 
-    /// `count` folds that keep families whole: proteins linked by alignments of E ≤ 0.001.
+    /// `count` folds that keep families whole.
     pub fn by_families(table: &Table, count: usize, seed: Seed) -> Result<Vec<Self>> {
-        Self::by_groups(table, &plastiloc_align::families(&table.examples, 1e-3)?, count, seed)
+        Self::by_groups(
+            table,
+            &plastiloc_align::families(&table.examples, Self::FAMILY_EVALUE)?,
+            count,
+            seed,
+        )
     }
 
     /// The number of test proteins, over all the splits, with a close homologue among their training

@@ -52,7 +52,7 @@ pub enum TableFault {
     #[error(transparent)]
     Text(#[from] plastiloc_seq::Fault),
     /// The table is past the size limit.
-    #[error("the table is larger than the limit of 512 MiB")]
+    #[error("the table is larger than the limit of 256 MiB")]
     TooLarge,
 }
 
@@ -154,6 +154,21 @@ impl Table {
             }
         }
         Self { examples: merged }
+    }
+
+    /// For each example, a number that it shares with those of the same labels, to stratify by.
+    pub fn strata(&self) -> Vec<usize> {
+        let strata = self.examples.iter().map(|example| {
+            let labels = &example.labels;
+            (
+                labels.plastid,
+                &labels.compartments,
+                labels.origin,
+                labels.pathway,
+                &labels.plastid_types,
+            )
+        });
+        plastiloc_core::Folds::from_keys(&Vec::from_iter(strata)).fold_of().into()
     }
 
     /// Copies of the examples in `rows`; rows out of range are skipped.

@@ -7,7 +7,8 @@ use csv::{ReaderBuilder, StringRecord, Trim};
 use super::{Cells, TableFault, normalize};
 use crate::{Error, Result};
 
-const MAX_BYTES: u64 = 512 << 20;
+/// Room for all of Swiss-Prot.
+const MAX_BYTES: u64 = 256 << 20;
 /// How far down the header may be.
 const MAX_TITLE_LINES: usize = 100;
 
