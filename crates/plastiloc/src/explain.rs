@@ -2,6 +2,7 @@ use std::ops::Range;
 
 use plastiloc_encode::{LumenSignal, membrane_helices};
 use plastiloc_seq::Protein;
+use rayon::prelude::*;
 
 use crate::{Compartment, Labels, Prediction, Predictor, Result};
 
@@ -48,7 +49,7 @@ impl Predictor {
                 prediction,
             }
         };
-        Ok(proteins.iter().zip(self.predict(proteins)?).map(explain).collect())
+        Ok(proteins.par_iter().zip(self.predict(proteins)?).map(explain).collect())
     }
 }
 

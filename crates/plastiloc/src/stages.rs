@@ -56,7 +56,9 @@ pub(crate) fn in_chunks<T: Send>(
     proteins: &[&Protein],
     work: impl Fn(&[&Protein]) -> Result<Vec<T>> + Sync,
 ) -> Result<Vec<T>> {
+    // Few proteins reach the second stage, and they too must be shared out evenly.
+    let size = (proteins.len() / (6 * rayon::current_num_threads())).clamp(8, 64);
     let chunks: Vec<Vec<T>> =
-        proteins.par_chunks(64).with_max_len(1).map(&work).collect::<Result<_>>()?;
+        proteins.par_chunks(size).with_max_len(1).map(&work).collect::<Result<_>>()?;
     Ok(chunks.into_iter().flatten().collect())
 }

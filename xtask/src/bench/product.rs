@@ -21,7 +21,7 @@ const METHODS: [Method; 5] =
 pub fn run(bench: &Bench, document: &mut Document) -> Result<()> {
     let inputs = Inputs::new(&bench.data)?;
     let program = Program::build(inputs.folder(), bench.threads)?;
-    document.code("cargo xtask bench product --data DIR").text(format!(
+    document.code("cargo xtask bench product --esm --data DIR").text(format!(
         "Seconds, the best of up to five runs. The proteins are those of {}, repeated with their ends \
          trimmed to reach each size. Short is 30,000 of 30 residues; long is 30 of 35,000.",
         inputs.source

@@ -5,6 +5,7 @@ use plastiloc::{
     Explanation, Homologue, Protein,
     report::{Cell, Document, Table, cells},
 };
+use rayon::prelude::*;
 
 use crate::{
     arguments::PredictorArguments,
@@ -43,10 +44,12 @@ impl Explain {
         for batch in batches {
             let mut proteins = batch?;
             proteins.retain(|protein| wanted.is_empty() || wanted.contains(protein.id.as_str()));
-            for (protein, explanation) in proteins.iter().zip(predictor.explain(&proteins)?) {
-                missing.remove(protein.id.as_str());
-                writeln!(destination, "{}", document(protein, &explanation).markdown())?;
-            }
+            missing.retain(|id| proteins.iter().all(|protein| protein.id != *id));
+            let explained = proteins.par_iter().zip(predictor.explain(&proteins)?);
+            let pages: Vec<String> = explained
+                .map(|(protein, explanation)| document(protein, &explanation).markdown())
+                .collect();
+            pages.iter().try_for_each(|page| writeln!(destination, "{page}"))?;
         }
         ensure!(
             missing.is_empty(),

@@ -10,8 +10,6 @@ use super::{Recipe, Topic, references::SUPPORTS};
 use crate::Result;
 
 const FOLDS: usize = 5;
-/// The share of its weight that a sample carries as if it had no relatives.
-const ORPHANED: f32 = 0.15;
 
 /// A topic's examples. A protein with several right answers has a sample for each.
 pub(crate) struct Lesson {
@@ -21,6 +19,7 @@ pub(crate) struct Lesson {
     labels: Vec<usize>,
     weights: Vec<f32>,
     targets: Vec<Target>,
+    orphan_share: f32,
     /// Folds that keep families whole.
     pub folds: Folds,
 }
@@ -75,7 +74,15 @@ impl Lesson {
         };
         let groups = Vec::from_iter(rows.iter().zip(&labels).map(group));
         let folds = Folds::grouped(&labels, &groups, FOLDS, recipe.seed.child(topic as usize))?;
-        Ok(Self { rows, classes, labels, weights, targets, folds })
+        Ok(Self {
+            rows,
+            classes,
+            labels,
+            weights,
+            targets,
+            orphan_share: tuning.orphan_share,
+            folds,
+        })
     }
 
     /// The weighted samples, given one row of features for each.
@@ -96,7 +103,8 @@ impl Lesson {
                 .iter()
                 .map(move |target| Target { weight: target.weight * share, ..target.clone() })
         };
-        let targets = Vec::from_iter(share(1.0 - ORPHANED).chain(share(ORPHANED)));
+        let targets =
+            Vec::from_iter(share(1.0 - self.orphan_share).chain(share(self.orphan_share)));
         Ok(Blend { prior, penalty: 2.0, class_penalty: 30.0 }.fit(both.view(), &targets)?)
     }
 }

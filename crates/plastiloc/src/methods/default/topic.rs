@@ -41,6 +41,8 @@ pub(super) struct Tuning {
     pub family_discount: f32,
     /// In the SVM and the forest, a class weighs its size to minus this power.
     pub class_discount: f32,
+    /// In the blend, the share of its weight that a protein carries as if it had no relatives.
+    pub orphan_share: f32,
 }
 
 impl Topic {
@@ -115,11 +117,18 @@ impl Topic {
             trees: 200,
             family_discount: 0.3,
             class_discount: 0.5,
+            orphan_share: 0.15,
         };
         match self {
-            Self::Genome => {
-                Tuning { emphasis: presequence, gamma: 0.8, cost: 3.0, trees: 0, ..usual }
-            }
+            // Nearly every organellar example has a relative, so the lack of one would count too much.
+            Self::Genome => Tuning {
+                emphasis: presequence,
+                orphan_share: 0.5,
+                gamma: 0.8,
+                cost: 3.0,
+                trees: 0,
+                ..usual
+            },
             Self::Import | Self::Mitochondrion => Tuning {
                 emphasis: presequence,
                 gamma: 1.1,
@@ -127,6 +136,7 @@ impl Topic {
                 trees: 0,
                 family_discount: 0.0,
                 class_discount: 0.0,
+                ..usual
             },
             Self::Transit => Tuning { emphasis: presequence, trees: 0, ..usual },
             Self::Route | Self::ThylakoidTransit => {
