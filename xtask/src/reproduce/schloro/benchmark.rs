@@ -53,7 +53,7 @@ pub enum Evidence {
     Observed,
 }
 
-/// The results of [`Benchmark::ablation`].
+/// The results of the feature ablation.
 pub struct Ablation<'a> {
     /// For each kind of evidence.
     pub tested: Vec<Vec<Tested<'a>>>,
