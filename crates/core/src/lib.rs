@@ -13,6 +13,7 @@ mod samples;
 mod scale;
 mod seed;
 pub mod simd;
+mod weights;
 
 pub use bits::BitMatrix;
 pub use error::{Error, Result};
@@ -24,3 +25,4 @@ pub use product::PackedRows;
 pub use samples::{Samples, check_features};
 pub use scale::{Scaled, ScaledModel, Standardizer};
 pub use seed::{Generator, Seed};
+pub use weights::{ClassWeights, class_sizes};

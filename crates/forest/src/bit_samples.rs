@@ -66,7 +66,7 @@ impl BitSamples {
 
     /// The number of samples in each class.
     pub fn class_sizes(&self) -> Vec<usize> {
-        crate::settings::class_sizes(&self.labels, self.classes)
+        plastiloc_core::class_sizes(&self.labels, self.classes)
     }
 
     pub(crate) fn width(&self) -> usize {

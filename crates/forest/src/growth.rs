@@ -1,7 +1,7 @@
 //! Grows a forest's trees in parallel, on any kind of feature table.
 
 use ndarray::Array2;
-use plastiloc_core::{Error, Result};
+use plastiloc_core::{Error, Result, class_sizes};
 use rayon::prelude::*;
 
 use crate::{
@@ -9,7 +9,6 @@ use crate::{
     grower::Grower,
     program::Program,
     score::Column,
-    settings::class_sizes,
     split::{Drawn, Table},
     trees::{MAX_CLASSES, Trees},
 };

@@ -18,6 +18,7 @@ mod trees;
 pub use bit_forest::{BitForestModel, BitQueries};
 pub use bit_samples::BitSamples;
 pub use dense::ForestModel;
+pub use plastiloc_core::ClassWeights;
 pub use quipt::{FeatureTest, Quipt};
-pub use settings::{ClassWeights, Forest, Grown, Splits};
+pub use settings::{Forest, Grown, Splits};
 pub use smote::Smote;

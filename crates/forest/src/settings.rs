@@ -1,5 +1,5 @@
 use ndarray::Array2;
-use plastiloc_core::{Error, Result, Seed};
+use plastiloc_core::{ClassWeights, Error, Result, Seed};
 
 use crate::trees::MAX_TREES;
 
@@ -47,18 +47,6 @@ pub enum Splits {
     Random,
 }
 
-/// What each class counts for. These weights multiply the samples' own.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub enum ClassWeights {
-    /// Every sample counts the same.
-    #[default]
-    Uniform,
-    /// Every class counts the same: the weights are inverse to the class sizes.
-    Balanced,
-    /// One positive weight for each class.
-    Given(Vec<f32>),
-}
-
 /// A model, with what growing it revealed.
 #[derive(Debug, Clone)]
 pub struct Grown<M> {
@@ -76,31 +64,4 @@ impl Forest {
         Error::require((1..=MAX_TREES).contains(&self.trees), "trees", "from 1 to 65,536")?;
         Error::require(self.features_per_split != Some(0), "features_per_split", "at least 1")
     }
-}
-
-impl ClassWeights {
-    /// One weight for each class.
-    pub(crate) fn resolve(&self, labels: &[usize], classes: usize) -> Result<Vec<f32>> {
-        match self {
-            Self::Uniform => Ok(vec![1.0; classes]),
-            Self::Balanced => {
-                let sizes = class_sizes(labels, classes);
-                let present = sizes.iter().filter(|&&size| size > 0).count();
-                let even = labels.len() as f32 / present as f32;
-                Ok(sizes.iter().map(|&size| even / size.max(1) as f32).collect())
-            }
-            Self::Given(weights) => {
-                Error::check_size("class weights", classes, weights.len())?;
-                let positive = weights.iter().all(|weight| weight.is_finite() && *weight > 0.0);
-                Error::require(positive, "class_weights", "positive and finite")?;
-                Ok(weights.clone())
-            }
-        }
-    }
-}
-
-pub(crate) fn class_sizes(labels: &[usize], classes: usize) -> Vec<usize> {
-    let mut sizes = vec![0; classes];
-    labels.iter().for_each(|&label| sizes[label] += 1);
-    sizes
 }

@@ -21,7 +21,9 @@ pub use calibration::SvmModel;
 pub use grid::{Grid, Trial};
 pub use kernel::Kernel;
 pub use machines::Machines;
-pub use plastiloc_core::{Classifier, Error, Estimator, Folds, Result, Samples, Seed, ndarray};
-pub use settings::{ClassWeights, Svm};
+pub use plastiloc_core::{
+    ClassWeights, Classifier, Error, Estimator, Folds, Result, Samples, Seed, ndarray,
+};
+pub use settings::Svm;
 pub use support::Storage;
 pub use training::Solution;

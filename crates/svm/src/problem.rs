@@ -59,7 +59,8 @@ impl<'a> Problem<'a> {
     pub fn new(svm: &'a Svm, samples: &'a Samples<'_>) -> Result<Self> {
         svm.check()?;
         let labels = samples.labels();
-        let factors = svm.class_weights.factors(samples)?;
+        let factors = svm.class_weights.resolve(samples.labels(), samples.classes())?;
+        let factors = Vec::from_iter(factors.into_iter().map(f64::from));
         let mut rows = Vec::from_iter(0..labels.len());
         let weight = |&row: &usize| factors[labels[row]] * f64::from(samples.weight(row));
         let weights = rows.iter().map(weight).collect();

@@ -1,4 +1,4 @@
-use plastiloc_core::{Error, Result, Samples, Seed};
+use plastiloc_core::{ClassWeights, Error, Result, Seed};
 use serde::{Deserialize, Serialize};
 
 use crate::{Kernel, Storage};
@@ -45,45 +45,11 @@ impl Default for Svm {
     }
 }
 
-/// Factors on the cost of each class's errors.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub enum ClassWeights {
-    /// 1 for every class.
-    #[default]
-    Uniform,
-    /// Inversely proportional to the class's size, and 1 if all sizes are equal.
-    Balanced,
-    /// One factor for each class. SVMlight's `-j J` is `vec![1.0, J]`.
-    Given(Vec<f32>),
-}
-
 impl Svm {
     pub(crate) fn check(&self) -> Result<()> {
         self.kernel.check()?;
         Error::require(is_positive(self.c), "c", "positive and finite")?;
         Error::require(is_positive(self.tolerance), "tolerance", "positive and finite")
-    }
-}
-
-impl ClassWeights {
-    /// Each class's factor.
-    pub(crate) fn factors(&self, samples: &Samples<'_>) -> Result<Vec<f64>> {
-        match self {
-            Self::Uniform => Ok(vec![1.0; samples.classes()]),
-            Self::Balanced => {
-                let mut sizes = vec![0.0; samples.classes()];
-                samples.labels().iter().for_each(|&class| sizes[class] += 1.0);
-                let present = sizes.iter().filter(|&&size| size > 0.0).count();
-                let mean = samples.labels().len() as f64 / present as f64;
-                Ok(sizes.into_iter().map(|size| mean / size).collect())
-            }
-            Self::Given(factors) => {
-                Error::check_size("class weights", samples.classes(), factors.len())?;
-                let valid = factors.iter().copied().all(is_positive);
-                Error::require(valid, "class_weights", "positive and finite")?;
-                Ok(factors.iter().copied().map(f64::from).collect())
-            }
-        }
     }
 }
 
