@@ -34,7 +34,7 @@ impl Program {
         let mut cargo = Command::new(env!("CARGO"));
         run_peer(
             cargo
-                .args(["build", "--release", "-p", "plastiloc-cli", "-p", "xtask"])
+                .args(["build", "--release", "-p", "plastiloc-cli"])
                 .current_dir(in_workspace("crates")),
         )?;
         let binary = std::env::current_exe()?
