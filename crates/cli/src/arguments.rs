@@ -124,10 +124,15 @@ pub struct TrainingArguments {
 
 impl TrainingArguments {
     pub fn table(&self) -> Result<Table> {
-        Ok(Table::merge(self.data.iter().map(Table::read).collect::<Result<Vec<_>, _>>()?))
+        read_tables(&self.data)
     }
 
     pub fn options(&self) -> Options {
         self.options.with_seed(Seed(self.seed))
     }
+}
+
+/// The tables of `--data` as one; the first wins a conflict.
+pub fn read_tables(paths: &[PathBuf]) -> Result<Table> {
+    Ok(Table::merge(paths.iter().map(Table::read).collect::<Result<Vec<_>, _>>()?))
 }

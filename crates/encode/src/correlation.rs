@@ -45,8 +45,13 @@ impl Encoder for CorrelationFactors {
 
 /// The mean product of the values that lie `lag` apart; 0 if there are none.
 pub(crate) fn mean_product(track: ArrayView1<'_, f32>, lag: usize) -> f32 {
+    lag_product(track, lag) / track.len().saturating_sub(lag).max(1) as f32
+}
+
+/// The summed product of the values that lie `lag` apart.
+pub(crate) fn lag_product(track: ArrayView1<'_, f32>, lag: usize) -> f32 {
     let pairs = track.len().saturating_sub(lag);
-    track.slice(s![..pairs]).dot(&track.slice(s![track.len() - pairs..])) / pairs.max(1) as f32
+    track.slice(s![..pairs]).dot(&track.slice(s![track.len() - pairs..]))
 }
 
 #[test]

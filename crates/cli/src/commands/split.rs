@@ -9,7 +9,7 @@ use plastiloc::{
     evaluate,
 };
 
-use crate::{destination::Destination, tell};
+use crate::{arguments::read_tables, destination::Destination, tell};
 
 /// The column that names each row's part.
 const COLUMN: &str = "part";
@@ -53,8 +53,7 @@ fn fraction(text: &str) -> Result<f32, &'static str> {
 impl Split {
     pub fn run(self) -> Result<()> {
         let mut destination = Destination::open(self.output.as_deref(), &self.data)?;
-        let mut table =
-            Table::merge(self.data.iter().map(Table::read).collect::<Result<Vec<_>, _>>()?);
+        let mut table = read_tables(&self.data)?;
         let spinner = ProgressBar::new_spinner().with_message("aligning");
         spinner.enable_steady_tick(std::time::Duration::from_millis(250));
         let summary = self.apply(&mut table);

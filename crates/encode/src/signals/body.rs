@@ -5,6 +5,7 @@ use plastiloc_seq::Residue;
 use super::{Features, SignalGroup};
 use crate::{
     Composition,
+    correlation::lag_product,
     helices::{SPAN, Windows},
     scales::{EISENBERG, KYTE_DOOLITTLE, Scale},
 };
@@ -79,10 +80,7 @@ fn describe_mature(mature: &[Residue], features: &mut Features) {
     let centred =
         ndarray::Array1::from_iter(mature.iter().map(|&residue| EISENBERG.of(residue) - mean));
     for lag in [1, 2, 3, 4, 7] {
-        let pairs = mature.len().saturating_sub(lag);
-        let product = centred
-            .slice(ndarray::s![..pairs])
-            .dot(&centred.slice(ndarray::s![mature.len() - pairs..]));
+        let product = lag_product(centred.view(), lag);
         add(format_args!("periodicity{lag}"), product / mature.len().max(1) as f32);
     }
     let last = |count: usize| Composition::of(&mature[mature.len().saturating_sub(count)..]);

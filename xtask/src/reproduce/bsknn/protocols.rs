@@ -30,7 +30,12 @@ impl Protocols {
         let complete = all.bits().nrows() == table.examples.len() && folds.count() == 5;
         ensure!(complete, "every protein needs one compartment and one of five folds");
         let designs = designs_without(&all, &folds)?;
-        Ok(Self { families: families(&table.examples, 1e-3)?, all, folds, designs })
+        Ok(Self {
+            families: families(&table.examples, plastiloc::evaluate::Split::FAMILY_EVALUE)?,
+            all,
+            folds,
+            designs,
+        })
     }
 
     pub fn designs(&self) -> &[Design] {

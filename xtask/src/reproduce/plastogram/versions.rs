@@ -66,8 +66,12 @@ impl Version {
             examples.retain(|example| example.labels.class().is_some());
             table = Table { examples };
             holdout = Split::at_random(&table, 7, SEED)?;
-            partitioning =
-                Split::by_groups(&table, &align::families(&table.examples, 1e-3)?, 7, SEED)?;
+            partitioning = Split::by_groups(
+                &table,
+                &align::families(&table.examples, Split::FAMILY_EVALUE)?,
+                7,
+                SEED,
+            )?;
             document.text(format!(
                 "The benchmark data are absent (see docs/data.md), so this ran on the {} committed \
                  Swiss-Prot proteins that have one of the eight classes. A seventh is held out, at \
