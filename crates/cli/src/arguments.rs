@@ -69,7 +69,7 @@ pub struct PredictorArguments {
     method: Method,
     /// Use a model saved by `plastiloc train`
     #[arg(long, value_name = "FILE", conflicts_with = "method")]
-    pub model: Option<PathBuf>,
+    model: Option<PathBuf>,
     /// Skip "plastid or not?", for proteins known to be plastid
     #[arg(long)]
     assume_plastid: bool,
@@ -81,6 +81,11 @@ pub struct PredictorArguments {
 }
 
 impl PredictorArguments {
+    /// The files that these arguments read.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> + Clone {
+        self.model.iter().chain(&self.options.database)
+    }
+
     pub fn predictor(&self) -> Result<Predictor> {
         let model =
             self.model.as_ref().map_or_else(|| Model::embedded(self.method), Model::load)?;
@@ -111,7 +116,7 @@ impl std::fmt::Display for PredictorArguments {
 pub struct TrainingArguments {
     /// Labelled tables; the first one wins a conflict
     #[arg(long, value_name = "TABLE", num_args = 1.., required = true)]
-    pub data: Vec<PathBuf>,
+    data: Vec<PathBuf>,
     /// The method to train
     #[arg(long, value_name = "M", value_parser = one_of::<Method>(), ignore_case = true, default_value = "default")]
     pub method: Method,
@@ -123,6 +128,11 @@ pub struct TrainingArguments {
 }
 
 impl TrainingArguments {
+    /// The files that these arguments read.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.data.iter().chain(&self.options.database)
+    }
+
     pub fn table(&self) -> Result<Table> {
         read_tables(&self.data)
     }

@@ -35,7 +35,7 @@ impl Explain {
     pub fn run(self) -> Result<()> {
         let mut destination = Destination::open(
             self.output.as_deref(),
-            self.input.files.iter().chain(&self.predictor.model),
+            self.input.files.iter().chain(self.predictor.files()),
         )?;
         let batches = self.input.batches(true)?;
         let predictor = self.predictor.predictor()?;

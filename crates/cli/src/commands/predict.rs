@@ -44,7 +44,7 @@ pub struct Predict {
 
 impl Predict {
     pub fn run(self) -> Result<()> {
-        let inputs = self.input.files.iter().chain(&self.predictor.model);
+        let inputs = self.input.files.iter().chain(self.predictor.files());
         let mut destination = Destination::open(self.output.as_deref(), inputs.clone())?;
         let page = page::blank(&self.input.files, &self.predictor);
         let open = |path| Report::open(path, page, self.output.as_deref(), inputs);

@@ -15,7 +15,7 @@ pub struct Train {
 
 impl Train {
     pub fn run(self) -> anyhow::Result<()> {
-        let mut destination = Destination::open(Some(&self.output), &self.training.data)?;
+        let mut destination = Destination::open(Some(&self.output), self.training.files())?;
         let examples = self.training.table()?.examples;
         let model = Model::train(self.training.method, &examples, &self.training.options())?;
         destination.write_all(&model.to_bytes()?)?;

@@ -116,7 +116,15 @@ fn one_compartment_comes_back_as_fasta() {
 #[test]
 fn an_input_is_never_overwritten() {
     let folder = folder();
-    for arguments in ["predict in -o ./in", "explain in -o in", "train --data in -o in"] {
+    for arguments in [
+        "predict in -o ./in",
+        "explain in -o in",
+        "train --data in -o in",
+        "predict other --method schloro --database in -o in",
+        "predict other --method schloro --database in --report in",
+        "explain other --method schloro --database in -o in",
+        "train --data other --method schloro --database in -o in",
+    ] {
         assert!(folder.run(arguments).unwrap_err().contains("also an input"));
     }
     assert_eq!(folder.read("in"), fixture("arabidopsis.faa"));
